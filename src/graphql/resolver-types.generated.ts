@@ -1,0 +1,953 @@
+import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
+import type { Coupon as CouponModel } from '../domain/coupon.ts';
+import type { Claim as ClaimModel } from '../domain/claim.ts';
+import type { Discount as DiscountModel } from '../domain/discount.ts';
+import type { FeedEvent } from '../domain/event.ts';
+import type { Conflict, Invalid } from '../domain/refusal.ts';
+import type { Context } from './context.ts';
+export type Maybe<T> = T | null;
+export type InputMaybe<T> = Maybe<T>;
+export type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+export type MakeOptional<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]?: Maybe<T[SubKey]> };
+export type MakeMaybe<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]: Maybe<T[SubKey]> };
+export type MakeEmpty<T extends { [key: string]: unknown }, K extends keyof T> = { [_ in K]?: never };
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+export type Omit<T, K extends keyof T> = Pick<T, Exclude<keyof T, K>>;
+export type RequireFields<T, K extends keyof T> = Omit<T, K> & { [P in K]-?: NonNullable<T[P]> };
+/** All built-in and custom scalars, mapped to their actual values */
+export type Scalars = {
+  ID: { input: string; output: string; }
+  String: { input: string; output: string; }
+  Boolean: { input: boolean; output: boolean; }
+  Int: { input: number; output: number; }
+  Float: { input: number; output: number; }
+  DateTime: { input: unknown; output: number; }
+  JSON: { input: unknown; output: unknown; }
+  MinorUnits: { input: unknown; output: number; }
+};
+
+export type Claim = Node & Versioned & {
+  __typename?: 'Claim';
+  claimedAt: Scalars['DateTime']['output'];
+  code: Scalars['String']['output'];
+  coupon: Coupon;
+  discount: Discount;
+  expiresAt?: Maybe<Scalars['DateTime']['output']>;
+  id: Scalars['ID']['output'];
+  redemption?: Maybe<Redemption>;
+  reservation?: Maybe<Reservation>;
+  status: ClaimStatus;
+  userId: Scalars['String']['output'];
+  version: Scalars['Int']['output'];
+};
+
+export type ClaimConnection = {
+  __typename?: 'ClaimConnection';
+  edges: Array<ClaimEdge>;
+  nodes: Array<Claim>;
+  pageInfo: PageInfo;
+};
+
+export type ClaimEdge = {
+  __typename?: 'ClaimEdge';
+  cursor: Scalars['String']['output'];
+  node: Claim;
+};
+
+export type ClaimRequest = {
+  couponId: Scalars['ID']['input'];
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  match?: InputMaybe<VersionMatch>;
+  userId?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type ClaimResult = ClaimSuccess | ConflictError | InputError;
+
+export type ClaimStatus =
+  | 'AVAILABLE'
+  | 'CANCELLED'
+  | 'EXPIRED'
+  | 'REDEEMED'
+  | 'RESERVED';
+
+export type ClaimSuccess = {
+  __typename?: 'ClaimSuccess';
+  claim: Claim;
+  replayed: Scalars['Boolean']['output'];
+};
+
+export type ConflictError = MutationError & {
+  __typename?: 'ConflictError';
+  changedFields: Array<Scalars['String']['output']>;
+  code: ErrorCode;
+  current?: Maybe<Versioned>;
+  currentVersion?: Maybe<Scalars['Int']['output']>;
+  message: Scalars['String']['output'];
+  retryable: Scalars['Boolean']['output'];
+};
+
+export type Coupon = Node & Versioned & {
+  __typename?: 'Coupon';
+  claimLifetimeSeconds?: Maybe<Scalars['Int']['output']>;
+  claims: ClaimConnection;
+  code?: Maybe<Scalars['String']['output']>;
+  createdAt: Scalars['DateTime']['output'];
+  description?: Maybe<Scalars['String']['output']>;
+  discount: Discount;
+  endsAt?: Maybe<Scalars['DateTime']['output']>;
+  id: Scalars['ID']['output'];
+  issued: Scalars['Int']['output'];
+  metadata?: Maybe<Scalars['JSON']['output']>;
+  name: Scalars['String']['output'];
+  perUserLimit?: Maybe<Scalars['Int']['output']>;
+  quantity: Scalars['Int']['output'];
+  redeemBy?: Maybe<Scalars['DateTime']['output']>;
+  startsAt?: Maybe<Scalars['DateTime']['output']>;
+  status: CouponStatus;
+  stock: Scalars['Int']['output'];
+  updatedAt: Scalars['DateTime']['output'];
+  version: Scalars['Int']['output'];
+  visibility: Visibility;
+};
+
+
+export type CouponClaimsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+export type CouponConnection = {
+  __typename?: 'CouponConnection';
+  edges: Array<CouponEdge>;
+  nodes: Array<Coupon>;
+  pageInfo: PageInfo;
+};
+
+export type CouponEdge = {
+  __typename?: 'CouponEdge';
+  cursor: Scalars['String']['output'];
+  node: Coupon;
+};
+
+export type CouponInput = {
+  claimLifetimeSeconds?: InputMaybe<Scalars['Int']['input']>;
+  code?: InputMaybe<Scalars['String']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  discount: DiscountInput;
+  endsAt?: InputMaybe<Scalars['DateTime']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  name: Scalars['String']['input'];
+  perUserLimit?: InputMaybe<Scalars['Int']['input']>;
+  quantity: Scalars['Int']['input'];
+  redeemBy?: InputMaybe<Scalars['DateTime']['input']>;
+  startsAt?: InputMaybe<Scalars['DateTime']['input']>;
+  visibility?: InputMaybe<Visibility>;
+};
+
+export type CouponPatch = {
+  claimLifetimeSeconds?: InputMaybe<Scalars['Int']['input']>;
+  code?: InputMaybe<Scalars['String']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  discount?: InputMaybe<DiscountInput>;
+  endsAt?: InputMaybe<Scalars['DateTime']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  name?: InputMaybe<Scalars['String']['input']>;
+  perUserLimit?: InputMaybe<Scalars['Int']['input']>;
+  quantity?: InputMaybe<Scalars['Int']['input']>;
+  redeemBy?: InputMaybe<Scalars['DateTime']['input']>;
+  startsAt?: InputMaybe<Scalars['DateTime']['input']>;
+  visibility?: InputMaybe<Visibility>;
+};
+
+export type CouponResult = ConflictError | CouponSuccess | InputError;
+
+export type CouponStatus =
+  | 'ACTIVE'
+  | 'ARCHIVED'
+  | 'ENDED'
+  | 'PAUSED'
+  | 'SCHEDULED'
+  | 'SOLD_OUT';
+
+export type CouponSuccess = {
+  __typename?: 'CouponSuccess';
+  coupon: Coupon;
+};
+
+export type CouponUpdate = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  id: Scalars['ID']['input'];
+  match?: InputMaybe<VersionMatch>;
+  patch: CouponPatch;
+};
+
+export type Discount = {
+  __typename?: 'Discount';
+  amountOff?: Maybe<Scalars['MinorUnits']['output']>;
+  currency?: Maybe<Scalars['String']['output']>;
+  maxAmountOff?: Maybe<Scalars['MinorUnits']['output']>;
+  minSubtotal?: Maybe<Scalars['MinorUnits']['output']>;
+  percentOff?: Maybe<Scalars['Float']['output']>;
+  quote: Quote;
+};
+
+
+export type DiscountQuoteArgs = {
+  currency: Scalars['String']['input'];
+  subtotal: Scalars['MinorUnits']['input'];
+};
+
+export type DiscountInput = {
+  amountOff?: InputMaybe<Scalars['MinorUnits']['input']>;
+  currency?: InputMaybe<Scalars['String']['input']>;
+  maxAmountOff?: InputMaybe<Scalars['MinorUnits']['input']>;
+  minSubtotal?: InputMaybe<Scalars['MinorUnits']['input']>;
+  percentOff?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type ErrorCode =
+  | 'ALREADY_REDEEMED'
+  | 'ALREADY_RESERVED'
+  | 'ARCHIVED'
+  | 'BELOW_MIN_SUBTOTAL'
+  | 'CLAIM_CANCELLED'
+  | 'CLAIM_EXPIRED'
+  | 'CODE_TAKEN'
+  | 'CONTENDED'
+  | 'CURRENCY_MISMATCH'
+  | 'ENDED'
+  | 'IDEMPOTENCY_KEY_REUSED'
+  | 'INVALID_INPUT'
+  | 'NOT_FOUND'
+  | 'NOT_REDEEMED'
+  | 'NOT_STARTED'
+  | 'ORDER_REVERSED'
+  | 'PAUSED'
+  | 'QUANTITY_BELOW_ISSUED'
+  | 'ROLLED_BACK'
+  | 'SOLD_OUT'
+  | 'USER_LIMIT_REACHED'
+  | 'VERSION_CONFLICT'
+  | 'VERSION_REQUIRED';
+
+export type Event = {
+  __typename?: 'Event';
+  actor: Scalars['String']['output'];
+  claimId?: Maybe<Scalars['ID']['output']>;
+  couponId: Scalars['ID']['output'];
+  data: Scalars['JSON']['output'];
+  id: Scalars['ID']['output'];
+  occurredAt: Scalars['DateTime']['output'];
+  type: Scalars['String']['output'];
+};
+
+export type EventConnection = {
+  __typename?: 'EventConnection';
+  edges: Array<EventEdge>;
+  nodes: Array<Event>;
+  pageInfo: PageInfo;
+};
+
+export type EventEdge = {
+  __typename?: 'EventEdge';
+  cursor: Scalars['String']['output'];
+  node: Event;
+};
+
+export type InputError = MutationError & {
+  __typename?: 'InputError';
+  code: ErrorCode;
+  message: Scalars['String']['output'];
+  problems: Array<InputProblem>;
+  retryable: Scalars['Boolean']['output'];
+};
+
+export type InputProblem = {
+  __typename?: 'InputProblem';
+  message: Scalars['String']['output'];
+  path: Array<Scalars['String']['output']>;
+};
+
+export type Mutation = {
+  __typename?: 'Mutation';
+  archiveCoupon?: Maybe<CouponResult>;
+  cancelClaim?: Maybe<ClaimResult>;
+  claimCoupon?: Maybe<ClaimResult>;
+  claimCoupons?: Maybe<Array<ClaimResult>>;
+  createCoupon?: Maybe<CouponResult>;
+  pauseCoupon?: Maybe<CouponResult>;
+  redeemClaim?: Maybe<ClaimResult>;
+  releaseClaim?: Maybe<ClaimResult>;
+  reserveClaim?: Maybe<ClaimResult>;
+  resumeCoupon?: Maybe<CouponResult>;
+  reverseRedemption?: Maybe<ClaimResult>;
+  updateCoupon?: Maybe<CouponResult>;
+  updateCoupons?: Maybe<Array<CouponResult>>;
+};
+
+
+export type MutationArchiveCouponArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  id: Scalars['ID']['input'];
+};
+
+
+export type MutationCancelClaimArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  id: Scalars['ID']['input'];
+};
+
+
+export type MutationClaimCouponArgs = {
+  couponId: Scalars['ID']['input'];
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  match?: InputMaybe<VersionMatch>;
+  userId?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type MutationClaimCouponsArgs = {
+  atomic?: InputMaybe<Scalars['Boolean']['input']>;
+  claims: Array<ClaimRequest>;
+};
+
+
+export type MutationCreateCouponArgs = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  input: CouponInput;
+};
+
+
+export type MutationPauseCouponArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  id: Scalars['ID']['input'];
+};
+
+
+export type MutationRedeemClaimArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  id: Scalars['ID']['input'];
+  order: OrderInput;
+};
+
+
+export type MutationReleaseClaimArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  id: Scalars['ID']['input'];
+  orderId: Scalars['String']['input'];
+};
+
+
+export type MutationReserveClaimArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  id: Scalars['ID']['input'];
+  order: OrderInput;
+  ttlSeconds?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+export type MutationResumeCouponArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  id: Scalars['ID']['input'];
+};
+
+
+export type MutationReverseRedemptionArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  id: Scalars['ID']['input'];
+  orderId: Scalars['String']['input'];
+  restore?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+
+export type MutationUpdateCouponArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  id: Scalars['ID']['input'];
+  match?: InputMaybe<VersionMatch>;
+  patch: CouponPatch;
+};
+
+
+export type MutationUpdateCouponsArgs = {
+  atomic?: InputMaybe<Scalars['Boolean']['input']>;
+  updates: Array<CouponUpdate>;
+};
+
+export type MutationError = {
+  code: ErrorCode;
+  message: Scalars['String']['output'];
+  retryable: Scalars['Boolean']['output'];
+};
+
+export type Node = {
+  id: Scalars['ID']['output'];
+};
+
+export type OrderInput = {
+  currency: Scalars['String']['input'];
+  id: Scalars['String']['input'];
+  subtotal: Scalars['MinorUnits']['input'];
+};
+
+export type PageInfo = {
+  __typename?: 'PageInfo';
+  endCursor?: Maybe<Scalars['String']['output']>;
+  hasNextPage: Scalars['Boolean']['output'];
+  hasPreviousPage: Scalars['Boolean']['output'];
+  startCursor?: Maybe<Scalars['String']['output']>;
+};
+
+export type Query = {
+  __typename?: 'Query';
+  claim?: Maybe<Claim>;
+  claimByCode?: Maybe<Claim>;
+  claims: ClaimConnection;
+  coupon?: Maybe<Coupon>;
+  couponByCode?: Maybe<Coupon>;
+  coupons: CouponConnection;
+  events: EventConnection;
+  node?: Maybe<Node>;
+};
+
+
+export type QueryClaimArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type QueryClaimByCodeArgs = {
+  code: Scalars['String']['input'];
+};
+
+
+export type QueryClaimsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  couponId?: InputMaybe<Scalars['ID']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  status?: InputMaybe<ClaimStatus>;
+  userId?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryCouponArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type QueryCouponByCodeArgs = {
+  code: Scalars['String']['input'];
+};
+
+
+export type QueryCouponsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  status?: InputMaybe<CouponStatus>;
+};
+
+
+export type QueryEventsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  couponId?: InputMaybe<Scalars['ID']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+export type QueryNodeArgs = {
+  id: Scalars['ID']['input'];
+};
+
+export type Quote = {
+  __typename?: 'Quote';
+  amountOff: Scalars['MinorUnits']['output'];
+  applies: Scalars['Boolean']['output'];
+  reason?: Maybe<ErrorCode>;
+  total: Scalars['MinorUnits']['output'];
+};
+
+export type Redemption = {
+  __typename?: 'Redemption';
+  amountOff: Scalars['MinorUnits']['output'];
+  currency: Scalars['String']['output'];
+  orderId: Scalars['String']['output'];
+  redeemedAt: Scalars['DateTime']['output'];
+  subtotal: Scalars['MinorUnits']['output'];
+  total: Scalars['MinorUnits']['output'];
+};
+
+export type Reservation = {
+  __typename?: 'Reservation';
+  expiresAt: Scalars['DateTime']['output'];
+  orderId: Scalars['String']['output'];
+};
+
+export type Subscription = {
+  __typename?: 'Subscription';
+  couponUpdated: Coupon;
+};
+
+
+export type SubscriptionCouponUpdatedArgs = {
+  id: Scalars['ID']['input'];
+};
+
+export type VersionMatch =
+  | 'ANY'
+  | 'COMPATIBLE'
+  | 'EXACT';
+
+export type Versioned = {
+  id: Scalars['ID']['output'];
+  version: Scalars['Int']['output'];
+};
+
+export type Visibility =
+  | 'PRIVATE'
+  | 'PUBLIC'
+  | 'UNLISTED';
+
+
+
+export type ResolverTypeWrapper<T> = Promise<T> | T;
+
+
+export type ResolverWithResolve<TResult, TParent, TContext, TArgs> = {
+  resolve: ResolverFn<TResult, TParent, TContext, TArgs>;
+};
+export type Resolver<TResult, TParent = Record<PropertyKey, never>, TContext = Record<PropertyKey, never>, TArgs = Record<PropertyKey, never>> = ResolverFn<TResult, TParent, TContext, TArgs> | ResolverWithResolve<TResult, TParent, TContext, TArgs>;
+
+export type ResolverFn<TResult, TParent, TContext, TArgs> = (
+  parent: TParent,
+  args: TArgs,
+  context: TContext,
+  info: GraphQLResolveInfo
+) => Promise<TResult> | TResult;
+
+export type SubscriptionSubscribeFn<TResult, TParent, TContext, TArgs> = (
+  parent: TParent,
+  args: TArgs,
+  context: TContext,
+  info: GraphQLResolveInfo
+) => AsyncIterable<TResult> | Promise<AsyncIterable<TResult>>;
+
+export type SubscriptionResolveFn<TResult, TParent, TContext, TArgs> = (
+  parent: TParent,
+  args: TArgs,
+  context: TContext,
+  info: GraphQLResolveInfo
+) => TResult | Promise<TResult>;
+
+export interface SubscriptionSubscriberObject<TResult, TKey extends string, TParent, TContext, TArgs> {
+  subscribe: SubscriptionSubscribeFn<{ [key in TKey]: TResult }, TParent, TContext, TArgs>;
+  resolve?: SubscriptionResolveFn<TResult, { [key in TKey]: TResult }, TContext, TArgs>;
+}
+
+export interface SubscriptionResolverObject<TResult, TParent, TContext, TArgs> {
+  subscribe: SubscriptionSubscribeFn<any, TParent, TContext, TArgs>;
+  resolve: SubscriptionResolveFn<TResult, any, TContext, TArgs>;
+}
+
+export type SubscriptionObject<TResult, TKey extends string, TParent, TContext, TArgs> =
+  | SubscriptionSubscriberObject<TResult, TKey, TParent, TContext, TArgs>
+  | SubscriptionResolverObject<TResult, TParent, TContext, TArgs>;
+
+export type SubscriptionResolver<TResult, TKey extends string, TParent = Record<PropertyKey, never>, TContext = Record<PropertyKey, never>, TArgs = Record<PropertyKey, never>> =
+  | ((...args: any[]) => SubscriptionObject<TResult, TKey, TParent, TContext, TArgs>)
+  | SubscriptionObject<TResult, TKey, TParent, TContext, TArgs>;
+
+export type TypeResolveFn<TTypes, TParent = Record<PropertyKey, never>, TContext = Record<PropertyKey, never>> = (
+  parent: TParent,
+  context: TContext,
+  info: GraphQLResolveInfo
+) => Maybe<TTypes> | Promise<Maybe<TTypes>>;
+
+export type IsTypeOfResolverFn<T = Record<PropertyKey, never>, TContext = Record<PropertyKey, never>> = (obj: T, context: TContext, info: GraphQLResolveInfo) => boolean | Promise<boolean>;
+
+export type NextResolverFn<T> = () => Promise<T>;
+
+export type DirectiveResolverFn<TResult = Record<PropertyKey, never>, TParent = Record<PropertyKey, never>, TContext = Record<PropertyKey, never>, TArgs = Record<PropertyKey, never>> = (
+  next: NextResolverFn<TResult>,
+  parent: TParent,
+  args: TArgs,
+  context: TContext,
+  info: GraphQLResolveInfo
+) => TResult | Promise<TResult>;
+
+
+
+/** Mapping of union types */
+export type ResolversUnionTypes<_RefType extends Record<string, unknown>> = {
+  ClaimResult:
+    | ( Omit<ClaimSuccess, 'claim'> & { claim: _RefType['Claim'] } )
+    | ( Conflict )
+    | ( Invalid )
+  ;
+  CouponResult:
+    | ( Conflict )
+    | ( Omit<CouponSuccess, 'coupon'> & { coupon: _RefType['Coupon'] } )
+    | ( Invalid )
+  ;
+};
+
+/** Mapping of interface types */
+export type ResolversInterfaceTypes<_RefType extends Record<string, unknown>> = {
+  MutationError:
+    | ( Conflict )
+    | ( Invalid )
+  ;
+  Node:
+    | ( ClaimModel )
+    | ( CouponModel )
+  ;
+  Versioned:
+    | ( ClaimModel )
+    | ( CouponModel )
+  ;
+};
+
+/** Mapping between all available schema types and the resolvers types */
+export type ResolversTypes = {
+  Boolean: ResolverTypeWrapper<Scalars['Boolean']['output']>;
+  Claim: ResolverTypeWrapper<ClaimModel>;
+  ClaimConnection: ResolverTypeWrapper<Omit<ClaimConnection, 'edges' | 'nodes'> & { edges: Array<ResolversTypes['ClaimEdge']>, nodes: Array<ResolversTypes['Claim']> }>;
+  ClaimEdge: ResolverTypeWrapper<Omit<ClaimEdge, 'node'> & { node: ResolversTypes['Claim'] }>;
+  ClaimRequest: ClaimRequest;
+  ClaimResult: ResolverTypeWrapper<ResolversUnionTypes<ResolversTypes>['ClaimResult']>;
+  ClaimStatus: ClaimStatus;
+  ClaimSuccess: ResolverTypeWrapper<Omit<ClaimSuccess, 'claim'> & { claim: ResolversTypes['Claim'] }>;
+  ConflictError: ResolverTypeWrapper<Conflict>;
+  Coupon: ResolverTypeWrapper<CouponModel>;
+  CouponConnection: ResolverTypeWrapper<Omit<CouponConnection, 'edges' | 'nodes'> & { edges: Array<ResolversTypes['CouponEdge']>, nodes: Array<ResolversTypes['Coupon']> }>;
+  CouponEdge: ResolverTypeWrapper<Omit<CouponEdge, 'node'> & { node: ResolversTypes['Coupon'] }>;
+  CouponInput: CouponInput;
+  CouponPatch: CouponPatch;
+  CouponResult: ResolverTypeWrapper<ResolversUnionTypes<ResolversTypes>['CouponResult']>;
+  CouponStatus: CouponStatus;
+  CouponSuccess: ResolverTypeWrapper<Omit<CouponSuccess, 'coupon'> & { coupon: ResolversTypes['Coupon'] }>;
+  CouponUpdate: CouponUpdate;
+  DateTime: ResolverTypeWrapper<Scalars['DateTime']['output']>;
+  Discount: ResolverTypeWrapper<DiscountModel>;
+  DiscountInput: DiscountInput;
+  ErrorCode: ErrorCode;
+  Event: ResolverTypeWrapper<FeedEvent>;
+  EventConnection: ResolverTypeWrapper<Omit<EventConnection, 'edges' | 'nodes'> & { edges: Array<ResolversTypes['EventEdge']>, nodes: Array<ResolversTypes['Event']> }>;
+  EventEdge: ResolverTypeWrapper<Omit<EventEdge, 'node'> & { node: ResolversTypes['Event'] }>;
+  Float: ResolverTypeWrapper<Scalars['Float']['output']>;
+  ID: ResolverTypeWrapper<Scalars['ID']['output']>;
+  InputError: ResolverTypeWrapper<Invalid>;
+  InputProblem: ResolverTypeWrapper<InputProblem>;
+  Int: ResolverTypeWrapper<Scalars['Int']['output']>;
+  JSON: ResolverTypeWrapper<Scalars['JSON']['output']>;
+  MinorUnits: ResolverTypeWrapper<Scalars['MinorUnits']['output']>;
+  Mutation: ResolverTypeWrapper<Record<PropertyKey, never>>;
+  MutationError: ResolverTypeWrapper<ResolversInterfaceTypes<ResolversTypes>['MutationError']>;
+  Node: ResolverTypeWrapper<ResolversInterfaceTypes<ResolversTypes>['Node']>;
+  OrderInput: OrderInput;
+  PageInfo: ResolverTypeWrapper<PageInfo>;
+  Query: ResolverTypeWrapper<Record<PropertyKey, never>>;
+  Quote: ResolverTypeWrapper<Quote>;
+  Redemption: ResolverTypeWrapper<Redemption>;
+  Reservation: ResolverTypeWrapper<Reservation>;
+  String: ResolverTypeWrapper<Scalars['String']['output']>;
+  Subscription: ResolverTypeWrapper<Record<PropertyKey, never>>;
+  VersionMatch: VersionMatch;
+  Versioned: ResolverTypeWrapper<ResolversInterfaceTypes<ResolversTypes>['Versioned']>;
+  Visibility: Visibility;
+};
+
+/** Mapping between all available schema types and the resolvers parents */
+export type ResolversParentTypes = {
+  Boolean: Scalars['Boolean']['output'];
+  Claim: ClaimModel;
+  ClaimConnection: Omit<ClaimConnection, 'edges' | 'nodes'> & { edges: Array<ResolversParentTypes['ClaimEdge']>, nodes: Array<ResolversParentTypes['Claim']> };
+  ClaimEdge: Omit<ClaimEdge, 'node'> & { node: ResolversParentTypes['Claim'] };
+  ClaimRequest: ClaimRequest;
+  ClaimResult: ResolversUnionTypes<ResolversParentTypes>['ClaimResult'];
+  ClaimSuccess: Omit<ClaimSuccess, 'claim'> & { claim: ResolversParentTypes['Claim'] };
+  ConflictError: Conflict;
+  Coupon: CouponModel;
+  CouponConnection: Omit<CouponConnection, 'edges' | 'nodes'> & { edges: Array<ResolversParentTypes['CouponEdge']>, nodes: Array<ResolversParentTypes['Coupon']> };
+  CouponEdge: Omit<CouponEdge, 'node'> & { node: ResolversParentTypes['Coupon'] };
+  CouponInput: CouponInput;
+  CouponPatch: CouponPatch;
+  CouponResult: ResolversUnionTypes<ResolversParentTypes>['CouponResult'];
+  CouponSuccess: Omit<CouponSuccess, 'coupon'> & { coupon: ResolversParentTypes['Coupon'] };
+  CouponUpdate: CouponUpdate;
+  DateTime: Scalars['DateTime']['output'];
+  Discount: DiscountModel;
+  DiscountInput: DiscountInput;
+  Event: FeedEvent;
+  EventConnection: Omit<EventConnection, 'edges' | 'nodes'> & { edges: Array<ResolversParentTypes['EventEdge']>, nodes: Array<ResolversParentTypes['Event']> };
+  EventEdge: Omit<EventEdge, 'node'> & { node: ResolversParentTypes['Event'] };
+  Float: Scalars['Float']['output'];
+  ID: Scalars['ID']['output'];
+  InputError: Invalid;
+  InputProblem: InputProblem;
+  Int: Scalars['Int']['output'];
+  JSON: Scalars['JSON']['output'];
+  MinorUnits: Scalars['MinorUnits']['output'];
+  Mutation: Record<PropertyKey, never>;
+  MutationError: ResolversInterfaceTypes<ResolversParentTypes>['MutationError'];
+  Node: ResolversInterfaceTypes<ResolversParentTypes>['Node'];
+  OrderInput: OrderInput;
+  PageInfo: PageInfo;
+  Query: Record<PropertyKey, never>;
+  Quote: Quote;
+  Redemption: Redemption;
+  Reservation: Reservation;
+  String: Scalars['String']['output'];
+  Subscription: Record<PropertyKey, never>;
+  Versioned: ResolversInterfaceTypes<ResolversParentTypes>['Versioned'];
+};
+
+export type ClaimResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Claim'] = ResolversParentTypes['Claim']> = {
+  claimedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  code?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  coupon?: Resolver<ResolversTypes['Coupon'], ParentType, ContextType>;
+  discount?: Resolver<ResolversTypes['Discount'], ParentType, ContextType>;
+  expiresAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  redemption?: Resolver<Maybe<ResolversTypes['Redemption']>, ParentType, ContextType>;
+  reservation?: Resolver<Maybe<ResolversTypes['Reservation']>, ParentType, ContextType>;
+  status?: Resolver<ResolversTypes['ClaimStatus'], ParentType, ContextType>;
+  userId?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  version?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
+};
+
+export type ClaimConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ClaimConnection'] = ResolversParentTypes['ClaimConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['ClaimEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['Claim']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+};
+
+export type ClaimEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ClaimEdge'] = ResolversParentTypes['ClaimEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Claim'], ParentType, ContextType>;
+};
+
+export type ClaimResultResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ClaimResult'] = ResolversParentTypes['ClaimResult']> = {
+  __resolveType: TypeResolveFn<'ClaimSuccess' | 'ConflictError' | 'InputError', ParentType, ContextType>;
+};
+
+export type ClaimSuccessResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ClaimSuccess'] = ResolversParentTypes['ClaimSuccess']> = {
+  claim?: Resolver<ResolversTypes['Claim'], ParentType, ContextType>;
+  replayed?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
+};
+
+export type ConflictErrorResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ConflictError'] = ResolversParentTypes['ConflictError']> = {
+  changedFields?: Resolver<Array<ResolversTypes['String']>, ParentType, ContextType>;
+  code?: Resolver<ResolversTypes['ErrorCode'], ParentType, ContextType>;
+  current?: Resolver<Maybe<ResolversTypes['Versioned']>, ParentType, ContextType>;
+  currentVersion?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  message?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  retryable?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
+};
+
+export type CouponResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Coupon'] = ResolversParentTypes['Coupon']> = {
+  claimLifetimeSeconds?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  claims?: Resolver<ResolversTypes['ClaimConnection'], ParentType, ContextType, RequireFields<CouponClaimsArgs, 'first'>>;
+  code?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  createdAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  description?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  discount?: Resolver<ResolversTypes['Discount'], ParentType, ContextType>;
+  endsAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  issued?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  metadata?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  perUserLimit?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  quantity?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  redeemBy?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  startsAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  status?: Resolver<ResolversTypes['CouponStatus'], ParentType, ContextType>;
+  stock?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  updatedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  version?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  visibility?: Resolver<ResolversTypes['Visibility'], ParentType, ContextType>;
+  __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
+};
+
+export type CouponConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CouponConnection'] = ResolversParentTypes['CouponConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['CouponEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['Coupon']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+};
+
+export type CouponEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CouponEdge'] = ResolversParentTypes['CouponEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Coupon'], ParentType, ContextType>;
+};
+
+export type CouponResultResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CouponResult'] = ResolversParentTypes['CouponResult']> = {
+  __resolveType: TypeResolveFn<'ConflictError' | 'CouponSuccess' | 'InputError', ParentType, ContextType>;
+};
+
+export type CouponSuccessResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CouponSuccess'] = ResolversParentTypes['CouponSuccess']> = {
+  coupon?: Resolver<ResolversTypes['Coupon'], ParentType, ContextType>;
+  __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
+};
+
+export interface DateTimeScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['DateTime'], any> {
+  name: 'DateTime';
+}
+
+export type DiscountResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Discount'] = ResolversParentTypes['Discount']> = {
+  amountOff?: Resolver<Maybe<ResolversTypes['MinorUnits']>, ParentType, ContextType>;
+  currency?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  maxAmountOff?: Resolver<Maybe<ResolversTypes['MinorUnits']>, ParentType, ContextType>;
+  minSubtotal?: Resolver<Maybe<ResolversTypes['MinorUnits']>, ParentType, ContextType>;
+  percentOff?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  quote?: Resolver<ResolversTypes['Quote'], ParentType, ContextType, RequireFields<DiscountQuoteArgs, 'currency' | 'subtotal'>>;
+};
+
+export type EventResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Event'] = ResolversParentTypes['Event']> = {
+  actor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  claimId?: Resolver<Maybe<ResolversTypes['ID']>, ParentType, ContextType>;
+  couponId?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  data?: Resolver<ResolversTypes['JSON'], ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  occurredAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  type?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type EventConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['EventConnection'] = ResolversParentTypes['EventConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['EventEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['Event']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+};
+
+export type EventEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['EventEdge'] = ResolversParentTypes['EventEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Event'], ParentType, ContextType>;
+};
+
+export type InputErrorResolvers<ContextType = Context, ParentType extends ResolversParentTypes['InputError'] = ResolversParentTypes['InputError']> = {
+  code?: Resolver<ResolversTypes['ErrorCode'], ParentType, ContextType>;
+  message?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  problems?: Resolver<Array<ResolversTypes['InputProblem']>, ParentType, ContextType>;
+  retryable?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
+};
+
+export type InputProblemResolvers<ContextType = Context, ParentType extends ResolversParentTypes['InputProblem'] = ResolversParentTypes['InputProblem']> = {
+  message?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  path?: Resolver<Array<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export interface JsonScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['JSON'], any> {
+  name: 'JSON';
+}
+
+export interface MinorUnitsScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['MinorUnits'], any> {
+  name: 'MinorUnits';
+}
+
+export type MutationResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Mutation'] = ResolversParentTypes['Mutation']> = {
+  archiveCoupon?: Resolver<Maybe<ResolversTypes['CouponResult']>, ParentType, ContextType, RequireFields<MutationArchiveCouponArgs, 'id'>>;
+  cancelClaim?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationCancelClaimArgs, 'id'>>;
+  claimCoupon?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationClaimCouponArgs, 'couponId' | 'match'>>;
+  claimCoupons?: Resolver<Maybe<Array<ResolversTypes['ClaimResult']>>, ParentType, ContextType, RequireFields<MutationClaimCouponsArgs, 'atomic' | 'claims'>>;
+  createCoupon?: Resolver<Maybe<ResolversTypes['CouponResult']>, ParentType, ContextType, RequireFields<MutationCreateCouponArgs, 'input'>>;
+  pauseCoupon?: Resolver<Maybe<ResolversTypes['CouponResult']>, ParentType, ContextType, RequireFields<MutationPauseCouponArgs, 'id'>>;
+  redeemClaim?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationRedeemClaimArgs, 'id' | 'order'>>;
+  releaseClaim?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationReleaseClaimArgs, 'id' | 'orderId'>>;
+  reserveClaim?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationReserveClaimArgs, 'id' | 'order' | 'ttlSeconds'>>;
+  resumeCoupon?: Resolver<Maybe<ResolversTypes['CouponResult']>, ParentType, ContextType, RequireFields<MutationResumeCouponArgs, 'id'>>;
+  reverseRedemption?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationReverseRedemptionArgs, 'id' | 'orderId' | 'restore'>>;
+  updateCoupon?: Resolver<Maybe<ResolversTypes['CouponResult']>, ParentType, ContextType, RequireFields<MutationUpdateCouponArgs, 'id' | 'match' | 'patch'>>;
+  updateCoupons?: Resolver<Maybe<Array<ResolversTypes['CouponResult']>>, ParentType, ContextType, RequireFields<MutationUpdateCouponsArgs, 'atomic' | 'updates'>>;
+};
+
+export type MutationErrorResolvers<ContextType = Context, ParentType extends ResolversParentTypes['MutationError'] = ResolversParentTypes['MutationError']> = {
+  __resolveType: TypeResolveFn<'ConflictError' | 'InputError', ParentType, ContextType>;
+};
+
+export type NodeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Node'] = ResolversParentTypes['Node']> = {
+  __resolveType: TypeResolveFn<'Claim' | 'Coupon', ParentType, ContextType>;
+};
+
+export type PageInfoResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PageInfo'] = ResolversParentTypes['PageInfo']> = {
+  endCursor?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  hasNextPage?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  hasPreviousPage?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  startCursor?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type QueryResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Query'] = ResolversParentTypes['Query']> = {
+  claim?: Resolver<Maybe<ResolversTypes['Claim']>, ParentType, ContextType, RequireFields<QueryClaimArgs, 'id'>>;
+  claimByCode?: Resolver<Maybe<ResolversTypes['Claim']>, ParentType, ContextType, RequireFields<QueryClaimByCodeArgs, 'code'>>;
+  claims?: Resolver<ResolversTypes['ClaimConnection'], ParentType, ContextType, RequireFields<QueryClaimsArgs, 'first'>>;
+  coupon?: Resolver<Maybe<ResolversTypes['Coupon']>, ParentType, ContextType, RequireFields<QueryCouponArgs, 'id'>>;
+  couponByCode?: Resolver<Maybe<ResolversTypes['Coupon']>, ParentType, ContextType, RequireFields<QueryCouponByCodeArgs, 'code'>>;
+  coupons?: Resolver<ResolversTypes['CouponConnection'], ParentType, ContextType, RequireFields<QueryCouponsArgs, 'first'>>;
+  events?: Resolver<ResolversTypes['EventConnection'], ParentType, ContextType, RequireFields<QueryEventsArgs, 'first'>>;
+  node?: Resolver<Maybe<ResolversTypes['Node']>, ParentType, ContextType, RequireFields<QueryNodeArgs, 'id'>>;
+};
+
+export type QuoteResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Quote'] = ResolversParentTypes['Quote']> = {
+  amountOff?: Resolver<ResolversTypes['MinorUnits'], ParentType, ContextType>;
+  applies?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  reason?: Resolver<Maybe<ResolversTypes['ErrorCode']>, ParentType, ContextType>;
+  total?: Resolver<ResolversTypes['MinorUnits'], ParentType, ContextType>;
+};
+
+export type RedemptionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Redemption'] = ResolversParentTypes['Redemption']> = {
+  amountOff?: Resolver<ResolversTypes['MinorUnits'], ParentType, ContextType>;
+  currency?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  orderId?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  redeemedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  subtotal?: Resolver<ResolversTypes['MinorUnits'], ParentType, ContextType>;
+  total?: Resolver<ResolversTypes['MinorUnits'], ParentType, ContextType>;
+};
+
+export type ReservationResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Reservation'] = ResolversParentTypes['Reservation']> = {
+  expiresAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  orderId?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type SubscriptionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Subscription'] = ResolversParentTypes['Subscription']> = {
+  couponUpdated?: SubscriptionResolver<ResolversTypes['Coupon'], "couponUpdated", ParentType, ContextType, RequireFields<SubscriptionCouponUpdatedArgs, 'id'>>;
+};
+
+export type VersionedResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Versioned'] = ResolversParentTypes['Versioned']> = {
+  __resolveType: TypeResolveFn<'Claim' | 'Coupon', ParentType, ContextType>;
+};
+
+export type Resolvers<ContextType = Context> = {
+  Claim?: ClaimResolvers<ContextType>;
+  ClaimConnection?: ClaimConnectionResolvers<ContextType>;
+  ClaimEdge?: ClaimEdgeResolvers<ContextType>;
+  ClaimResult?: ClaimResultResolvers<ContextType>;
+  ClaimSuccess?: ClaimSuccessResolvers<ContextType>;
+  ConflictError?: ConflictErrorResolvers<ContextType>;
+  Coupon?: CouponResolvers<ContextType>;
+  CouponConnection?: CouponConnectionResolvers<ContextType>;
+  CouponEdge?: CouponEdgeResolvers<ContextType>;
+  CouponResult?: CouponResultResolvers<ContextType>;
+  CouponSuccess?: CouponSuccessResolvers<ContextType>;
+  DateTime?: GraphQLScalarType;
+  Discount?: DiscountResolvers<ContextType>;
+  Event?: EventResolvers<ContextType>;
+  EventConnection?: EventConnectionResolvers<ContextType>;
+  EventEdge?: EventEdgeResolvers<ContextType>;
+  InputError?: InputErrorResolvers<ContextType>;
+  InputProblem?: InputProblemResolvers<ContextType>;
+  JSON?: GraphQLScalarType;
+  MinorUnits?: GraphQLScalarType;
+  Mutation?: MutationResolvers<ContextType>;
+  MutationError?: MutationErrorResolvers<ContextType>;
+  Node?: NodeResolvers<ContextType>;
+  PageInfo?: PageInfoResolvers<ContextType>;
+  Query?: QueryResolvers<ContextType>;
+  Quote?: QuoteResolvers<ContextType>;
+  Redemption?: RedemptionResolvers<ContextType>;
+  Reservation?: ReservationResolvers<ContextType>;
+  Subscription?: SubscriptionResolvers<ContextType>;
+  Versioned?: VersionedResolvers<ContextType>;
+};
+

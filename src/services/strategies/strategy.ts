@@ -1,0 +1,8 @@
+export const STRATEGY_NAMES = [
+  "batch",
+  "row-lock",
+  "optimistic",
+  "mutex",
+  "redis-lock",
+  "redis-watchdog",
+] as const;
