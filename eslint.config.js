@@ -1,0 +1,74 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import ts from "typescript-eslint";
+
+/** From the top down. A layer may import only from those after it. */
+const LAYERS = [
+  { files: ["src/main.ts", "src/cli/**"], path: "main\\.ts|cli/" },
+  { files: ["src/app.ts"], path: "app\\.ts" },
+  { files: ["src/config.ts"], path: "config\\.ts", allowTypeImports: true },
+  { files: ["src/http/**"], path: "http/" },
+  { files: ["src/graphql/**"], path: "graphql/" },
+  { files: ["src/services/**"], path: "services/" },
+  { files: ["src/db/**"], path: "db/", knowsSql: true },
+  { files: ["src/telemetry/**"], path: "telemetry/" },
+  { files: ["src/domain/**"], path: "domain/" },
+];
+
+const upwards = ({ path, allowTypeImports = false }) => ({
+  regex: `^(\\.\\.?/)+(${path})`,
+  allowTypeImports,
+  message: "Imports run downwards only: see LAYERS in eslint.config.js.",
+});
+
+const drivers = {
+  regex: "^(pg$|pg/|@prisma/|@electric-sql/)|/db/generated/",
+  message: "Only src/db knows Prisma or SQL.",
+};
+
+const layerRules = LAYERS.map(({ files, knowsSql }, depth) => ({
+  files,
+  rules: {
+    "@typescript-eslint/no-restricted-imports": [
+      "error",
+      { patterns: [...LAYERS.slice(0, depth).map(upwards), ...(knowsSql ? [] : [drivers])] },
+    ],
+  },
+}));
+
+export default defineConfig(
+  globalIgnores(["**/dist", "**/generated", "**/*.generated.ts", ".coupond"]),
+  js.configs.recommended,
+  ts.configs.recommended,
+  {
+    languageOptions: { globals: globals.nodeBuiltin },
+    rules: {
+      eqeqeq: ["error", "always", { null: "ignore" }],
+      "@typescript-eslint/no-unused-vars": [
+        "error",
+        { argsIgnorePattern: "^_", ignoreRestSiblings: true },
+      ],
+    },
+  },
+  { files: ["graphiql/**", "examples/client/**"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["src/**/*.ts"],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-module-boundary-types": "error",
+      "@typescript-eslint/no-floating-promises": "error",
+    },
+  },
+  {
+    files: ["src/**/*.ts"],
+    ignores: ["src/config.ts"],
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        { object: "process", property: "env", message: "Only src/config.ts reads settings." },
+      ],
+    },
+  },
+  layerRules,
+);

@@ -1,0 +1,57 @@
+import pg from "pg";
+import { OperatorError } from "../domain/operator-error.ts";
+
+const OLDEST_MAJOR = 15;
+const CONNECT_TIMEOUT_MS = 10_000;
+
+/** Opens one connection, or says why this database will not do. No message holds the password. */
+export async function connectChecked(url: string): Promise<pg.Client> {
+  const client = await connect(url);
+  try {
+    const { rows } = await client.query<{ major: number; encoding: string }>(`
+      SELECT current_setting('server_version_num')::int / 10000 AS major,
+             current_setting('server_encoding') AS encoding`);
+    const { major, encoding } = rows[0]!;
+    if (major < OLDEST_MAJOR) {
+      throw new OperatorError(
+        `DATABASE_URL: the server is PostgreSQL ${major}, and coupond needs ${OLDEST_MAJOR} or later`,
+      );
+    }
+    if (encoding !== "UTF8") {
+      throw new OperatorError(
+        `DATABASE_URL: the database's encoding is ${encoding}. Create one with ENCODING 'UTF8'`,
+      );
+    }
+    return client;
+  } catch (error) {
+    await client.end();
+    throw error;
+  }
+}
+
+async function connect(url: string): Promise<pg.Client> {
+  const client = clientFor(url);
+  // A lost connection also rejects the query in flight, which is where it is handled.
+  client.on("error", () => {});
+  try {
+    await client.connect();
+    return client;
+  } catch (error) {
+    await client.end();
+    // A host with several addresses fails with a code and an empty message.
+    const { message, code } = error as NodeJS.ErrnoException;
+    throw new OperatorError(
+      `DATABASE_URL: cannot connect to PostgreSQL at ${client.host}:${client.port}: ${message || code}`,
+    );
+  }
+}
+
+function clientFor(url: string): pg.Client {
+  try {
+    return new pg.Client({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
+  } catch (error) {
+    throw new OperatorError(
+      `DATABASE_URL: ${(error as Error).message}. Characters such as # / ? in a password must be percent-encoded`,
+    );
+  }
+}

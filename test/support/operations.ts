@@ -1,0 +1,48 @@
+import { buildSchema, getNamedType, print } from "graphql";
+import { readFileSync } from "node:fs";
+
+const schema = buildSchema(readFileSync(new URL("../../schema.graphql", import.meta.url), "utf8"));
+
+const DISCOUNT = "discount { percentOff amountOff currency maxAmountOff minSubtotal }";
+const COUPON = `id version name description code visibility status quantity issued stock
+  perUserLimit ${DISCOUNT} startsAt endsAt redeemBy claimLifetimeSeconds metadata
+  createdAt updatedAt`;
+const CLAIM = `id version code userId status coupon { id } ${DISCOUNT} claimedAt expiresAt
+  reservation { orderId expiresAt }
+  redemption { orderId subtotal amountOff total currency redeemedAt }`;
+const EVENT = "id type couponId claimId actor occurredAt data";
+const REFUSALS = `
+  ... on MutationError { code message retryable }
+  ... on InputError { problems { path message } }
+  ... on ConflictError {
+    currentVersion changedFields current { __typename id version ... on Coupon { stock } }
+  }`;
+
+const page = (node) =>
+  `nodes { ${node} } pageInfo { hasNextPage hasPreviousPage startCursor endCursor }`;
+
+const SELECTIONS = {
+  Node: "__typename id",
+  Coupon: COUPON,
+  Claim: CLAIM,
+  CouponConnection: page(COUPON),
+  ClaimConnection: page(CLAIM),
+  EventConnection: page(EVENT),
+  CouponResult: `__typename ... on CouponSuccess { coupon { ${COUPON} } } ${REFUSALS}`,
+  ClaimResult: `__typename ... on ClaimSuccess { replayed claim { ${CLAIM} } } ${REFUSALS}`,
+};
+
+function documentFor(kind, { name, args, type }) {
+  const variables = args.map(({ name, astNode }) => `$${name}: ${print(astNode.type)}`);
+  const uses = args.map(({ name }) => `${name}: $${name}`);
+  return `${kind} (${variables}) { ${name}(${uses}) { ${SELECTIONS[getNamedType(type).name]} } }`;
+}
+
+const documentsFor = (kind, root) =>
+  Object.values(root.getFields()).map((field) => [field.name, documentFor(kind, field)]);
+
+/** For each root field, a document that takes its arguments as variables and selects its result. */
+export const operations = Object.fromEntries([
+  ...documentsFor("query", schema.getQueryType()),
+  ...documentsFor("mutation", schema.getMutationType()),
+]);

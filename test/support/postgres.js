@@ -1,0 +1,100 @@
+import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { chownSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import pg from "pg";
+import { freePort, runProcess, startProcess } from "./process.js";
+import { programPath } from "./programs.js";
+
+const DEFAULT_SETTINGS = {
+  listen_addresses: "127.0.0.1",
+  unix_socket_directories: "",
+  max_connections: 400,
+  // Far from UTC, so that a connection that relies on the server's zone shows wrong times.
+  timezone: "Asia/Kathmandu",
+};
+
+/** PostgreSQL refuses to run as root. */
+function account() {
+  if (process.getuid() !== 0) return {};
+  const id = (flag) => Number(execFileSync("id", [flag, "nobody"]));
+  return { uid: id("-u"), gid: id("-g") };
+}
+
+async function createCluster(folder, password, options) {
+  if (options.uid) chownSync(folder, options.uid, options.gid);
+  writeFileSync(join(folder, "password"), password);
+  const { code, stderr } = await runProcess(
+    join(dirname(programPath("postgres")), "initdb"),
+    "-D data -U postgres -A scram-sha-256 --pwfile password -E UTF8 --no-locale -N".split(" "),
+    options,
+  );
+  if (code !== 0) throw new Error(`initdb failed:\n${stderr}`);
+}
+
+/** The postmaster's children each lead a process group, so they have to be named one by one. */
+async function killWithChildren(server) {
+  process.kill(server.pid, "SIGSTOP");
+  const { stdout } = await runProcess("pgrep", ["-P", String(server.pid)]);
+  for (const pid of stdout.match(/\d+/g)) process.kill(Number(pid), "SIGKILL");
+  await server.kill();
+}
+
+/**
+ * Starts a throwaway PostgreSQL, with `settings` as in postgresql.conf. `kill` is `kill -9` of all
+ * its processes, `restart` brings the same data back on the same port, and `stop` deletes it.
+ */
+export async function startPostgres({ settings = {} } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "coupond-postgres-"));
+  const password = randomBytes(16).toString("hex");
+  const options = { ...account(), cwd: folder, env: { LC_ALL: "C" } };
+  await createCluster(folder, password, options);
+
+  const port = await freePort();
+  const flags = Object.entries({ ...DEFAULT_SETTINGS, ...settings, port }).map(
+    ([name, value]) => `--${name}=${value}`,
+  );
+  const launch = () =>
+    startProcess(programPath("postgres"), ["-D", "data", ...flags], {
+      ...options,
+      isReady: (line) => line.includes("ready to accept connections"),
+      stopSignal: "SIGINT",
+    });
+
+  let server = await launch();
+  const url = `postgres://postgres:${password}@127.0.0.1:${port}/postgres`;
+  return {
+    url,
+    port,
+    createDatabase: () => createDatabase(url),
+    kill: () => killWithChildren(server),
+    async restart() {
+      await server.stop();
+      server = await launch();
+    },
+    async stop() {
+      await server.stop();
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** Makes an empty database on the server at `serverUrl`, and returns its URL. */
+export async function createDatabase(serverUrl, clauses = "") {
+  const name = `coupond_${randomBytes(6).toString("hex")}`;
+  await sql(serverUrl, `CREATE DATABASE ${name} ${clauses}`);
+  return Object.assign(new URL(serverUrl), { pathname: name }).href;
+}
+
+/** Runs one statement on a connection of its own, and returns the rows. A bigint is a number. */
+export async function sql(url, text, values) {
+  const client = new pg.Client(url);
+  client.setTypeParser(pg.types.builtins.INT8, Number);
+  await client.connect();
+  try {
+    return (await client.query(text, values)).rows;
+  } finally {
+    await client.end();
+  }
+}
