@@ -1,0 +1,80 @@
+// As shipped, PGlite never flushes: it starts PostgreSQL with fsync off, and its file layer ignores
+// the call anyway. A commit would survive a killed process but not a power cut.
+import { PGlite, type Extension } from "@electric-sql/pglite";
+import { NodeFS } from "@electric-sql/pglite/nodefs";
+import { existsSync, fsyncSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { writeSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { flush } from "./folder.ts";
+
+/** The part of Emscripten's file layer that PGlite's types leave out. */
+type FileLayer = {
+  tryFSOperation(operation: () => void): void;
+  stream_ops: { fsync?(stream: { nfd: number }): number };
+};
+
+class FlushingFS extends NodeFS {
+  override async init(...args: Parameters<NodeFS["init"]>): ReturnType<NodeFS["init"]> {
+    const { emscriptenOpts } = await super.init(...args);
+    emscriptenOpts.preRun!.push((module) => {
+      const files = (module as unknown as { NODEFS: FileLayer }).NODEFS;
+      files.stream_ops.fsync = ({ nfd }) => {
+        files.tryFSOperation(() => fsyncSync(nfd));
+        return 0;
+      };
+    });
+    return { emscriptenOpts };
+  }
+}
+
+/**
+ * PostgreSQL's timeouts cannot interrupt a statement here, and those that fire between statements
+ * would end the only session there is. So whatever a client sets, no timer starts.
+ */
+const noTimers: Extension = {
+  name: "no timers",
+  async setup(_, options) {
+    const instantiateWasm: typeof options.instantiateWasm = (
+      imports: { env: Record<string, unknown> },
+      done: unknown,
+    ) => {
+      imports.env._setitimer_js = () => 0;
+      return options.instantiateWasm(imports, done);
+    };
+    return { emscriptenOpts: { ...options, instantiateWasm } };
+  },
+};
+
+/** PGlite would carry on, or spin, after PostgreSQL has given up, as it does when a flush fails. */
+function exitIfFatal(line: string): boolean {
+  if (!/^(FATAL|PANIC): /.test(line)) return false;
+  writeSync(2, `The embedded database stopped. ${line}\n`);
+  process.exit(1);
+}
+
+const START_PARAMS = [
+  ...PGlite.defaultStartParams.filter((param) => param !== "-F"),
+  // The default, fdatasync, never reaches the file layer.
+  ...["-c", "wal_sync_method=fsync"],
+  ...["-c", "log_line_prefix="],
+];
+
+export async function openDurable(folder: string): Promise<PGlite> {
+  if (!existsSync(folder)) await initialise(folder);
+  return PGlite.create({ fs: new FlushingFS(folder), startParams: START_PARAMS, extensions: { noTimers }, onStderr: exitIfFatal });
+}
+
+/** Builds the database aside and renames it, so that a crash leaves a whole one or none. */
+async function initialise(folder: string): Promise<void> {
+  const draft = `${folder}.new`;
+  rmSync(draft, { recursive: true, force: true });
+  mkdirSync(draft, { mode: 0o700 });
+  await (await PGlite.create({ fs: new NodeFS(draft) })).close();
+
+  for (const name of readdirSync(draft, { recursive: true, encoding: "utf8" })) {
+    flush(join(draft, name));
+  }
+  flush(draft);
+  renameSync(draft, folder);
+  flush(dirname(folder));
+}
