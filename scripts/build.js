@@ -47,3 +47,10 @@ await step({
   output: "dist/main.js",
   run: compileServer,
 });
+await step({
+  name: "GraphiQL page",
+  inputs: ["graphiql"],
+  output: "dist/graphiql",
+  // Imported late: on a fresh clone, esbuild is not there until `install` has run.
+  run: async () => (await import("./bundle-graphiql.js")).bundleGraphiql(),
+});

@@ -61,7 +61,12 @@ const START_PARAMS = [
 
 export async function openDurable(folder: string): Promise<PGlite> {
   if (!existsSync(folder)) await initialise(folder);
-  return PGlite.create({ fs: new FlushingFS(folder), startParams: START_PARAMS, extensions: { noTimers }, onStderr: exitIfFatal });
+  return PGlite.create({
+    fs: new FlushingFS(folder),
+    startParams: START_PARAMS,
+    extensions: { noTimers },
+    onStderr: exitIfFatal,
+  });
 }
 
 /** Builds the database aside and renames it, so that a crash leaves a whole one or none. */

@@ -58,7 +58,7 @@ async function* requestsFrom(socket: Socket): AsyncGenerator<Buffer> {
 
 /** The length of the messages up to the first that asks for an answer, or 0 if it is yet to come. */
 function requestLength(bytes: Buffer): number {
-  for (let end = 0; end + 5 <= bytes.length; ) {
+  for (let end = 0; end + 5 <= bytes.length;) {
     const type = bytes[end];
     if (type !== STARTUP) end += 1;
     end += bytes.readUInt32BE(end);
