@@ -21,6 +21,7 @@ createRoot(document.getElementById("root")).render(
     transport,
     brand: "coupond",
     defaultTabs: examples,
+    defaultEditorToolsVisibility: "variables",
     // The history keeps each request's headers, and a key must not outlive the browser's tab.
     storage: sessionStorage,
     showPersistHeadersSettings: false,

@@ -2,6 +2,7 @@ import { afterAll, beforeAll } from "@jest/globals";
 import { createClient } from "./client.ts";
 import { ADMIN_KEY, CREDENTIALS, SERVICE_KEY, userToken } from "./credentials.ts";
 import { freshDatabase } from "./database.ts";
+import { embeddedSql } from "./embedded.ts";
 import { sql } from "./postgres.js";
 import { programs } from "./programs.js";
 import { startRedis } from "./redis.js";
@@ -59,7 +60,10 @@ export function useApp({ instances = 1, redis = false, env = {} } = {}) {
       return server;
     },
     cli: (args, overrides = {}) => runCli(args, { ...app.env, ...overrides }),
-    sql: (text, values?) => sql(app.env.DATABASE_URL, text, values),
+    sql: (text, values?) =>
+      app.env.DATABASE_URL
+        ? sql(app.env.DATABASE_URL, text, values)
+        : embeddedSql(app.env.COUPOND_DATA_DIR, text, values),
     /** For example `count("claims WHERE coupon_id = $1", [id])`. */
     count: async (from, values?) =>
       (await app.sql(`SELECT count(*) FROM ${from}`, values))[0].count,

@@ -10,10 +10,10 @@ const cleanEnvironment = (env) => ({ PATH: process.env.PATH, ...env });
  * Starts `coupond serve` on a free port. `stop` sends SIGTERM and `kill` SIGKILL; both resolve with
  * `{ code, signal }`. `lines` is all that it has printed, and `logs` the JSON lines, parsed.
  */
-export async function startServer(env, { command = [process.execPath, MAIN], cwd } = {}) {
+export async function startServer(env, { command = [process.execPath, MAIN], ...options } = {}) {
   const [program, ...args] = command;
   const { readyLine, ...server } = await startProcess(program, [...args, "serve"], {
-    cwd,
+    ...options,
     env: cleanEnvironment({ PORT: "0", ...env }),
     isReady: (line) => line.includes('"msg":"listening"'),
   });
