@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { SERVICE_KEY } from "../servers/credentials.js";
+import { cpuMicros, peakResidentMb } from "../servers/usage.js";
+import { wrk } from "./wrk.js";
+
+const CONNECTIONS = 256;
+const WARM_UP_SHARE = 2 / 3;
+
+/** Gives the JIT compilers their time. It reads every answer, so a wrong one is shown in full. */
+export const warmUp = (bench, server, load) =>
+  measure({ ...bench, seconds: bench.seconds * WARM_UP_SHARE }, server, { ...load, read: true });
+
+/**
+ * Puts a scenario's load on a server's instances, and fails unless the database agrees with the
+ * requests sent. Answers are read only where rows cannot tell: when a good request writes nothing,
+ * or `refusal` names another answer that is allowed. A refused request is not in the rate.
+ */
+export async function measure({ seconds, postgresPid }, server, load) {
+  const { connections = CONNECTIONS, token = SERVICE_KEY, rows, mark, refusal } = load;
+  const marks = load.read || refusal || rows === 0 ? [mark, refusal].filter(Boolean) : [];
+  const items = await load.items(seconds);
+  const share = connections / server.instances.length;
+  const pids = server.instances.map(({ pid }) => pid);
+  await server.settle?.();
+
+  const countBefore = await load.count();
+  const cpuBefore = [cpuMicros(pids), cpuMicros([postgresPid])];
+  const runs = await Promise.all(
+    server.instances.map(({ url }) =>
+      wrk(url, { ...load, token, items, marks, seconds, connections: share }),
+    ),
+  );
+  const endedAt = performance.now();
+  const cpuAfter = [cpuMicros(pids), cpuMicros([postgresPid])];
+  const written = (await load.count()) - countBefore;
+
+  const sum = (pick) => runs.reduce((total, run) => total + pick(run), 0);
+  const worst = (field) => Math.max(...runs.map((run) => run[field]));
+  const good = sum((run) => run.tally[0] ?? run.sent);
+  assert(good > 0, "No request succeeded");
+  assert(written === good * rows, `Expected ${good * rows} rows to change, and ${written} did`);
+
+  const count = good * (rows || 1);
+  return {
+    count,
+    endedAt,
+    seconds: worst("seconds"),
+    rate: count / worst("seconds"),
+    p50: worst("p50"),
+    p99: worst("p99"),
+    rss: Math.max(...pids.map(peakResidentMb)),
+    serverCpu: (cpuAfter[0] - cpuBefore[0]) / count,
+    postgresCpu: server.sql ? (cpuAfter[1] - cpuBefore[1]) / count : NaN,
+    refused: 1 - good / sum((run) => run.sent),
+  };
+}

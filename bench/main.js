@@ -1,0 +1,67 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { Argument, InvalidArgumentError, program } from "commander";
+import { MAIN } from "../test/support/server.js";
+import { saveReport } from "./report/save.js";
+import { renderTables } from "./report/tables.js";
+import { runTrials } from "./run.js";
+import { COMMAND_WORKLOADS } from "./workloads/commands.js";
+import { FEWEST_CLAIMS } from "./workloads/history.js";
+import { REQUEST_WORKLOADS } from "./workloads/requests.js";
+import { RUSH_WORKLOADS } from "./workloads/rush.js";
+import { SELECTIONS } from "./workloads/selections.js";
+import { START_UP } from "./workloads/start-up.js";
+import { SUBSCRIBERS } from "./workloads/subscribers.js";
+import { MEMORY_TARGET } from "./workloads/target.js";
+import { WEBHOOKS } from "./workloads/webhooks.js";
+
+const WORKLOADS = {
+  ...RUSH_WORKLOADS,
+  "start-up": START_UP,
+  selections: SELECTIONS,
+  subscribers: SUBSCRIBERS,
+  webhooks: WEBHOOKS,
+  ...REQUEST_WORKLOADS,
+  ...COMMAND_WORKLOADS,
+};
+
+const wholeFrom = (least) => (text) => {
+  if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);
+  throw new InvalidArgumentError(`It must be a whole number, ${least} or more.`);
+};
+
+program
+  .name("npm run bench --")
+  .description("Measures coupond, and a hand-tuned baseline, on a throwaway PostgreSQL.")
+  .addArgument(new Argument("[workload...]", "all by default").choices(Object.keys(WORKLOADS)))
+  .option("--seconds <n>", "length of each measured turn", wholeFrom(1), 3)
+  .option("--rounds <n>", "turns for each contender", wholeFrom(1), 3)
+  .option("--claims <n>", "size of the long history", wholeFrom(FEWEST_CLAIMS), 1_000_000)
+  .option("--profile", "write a CPU profile of each coupond process, and print its path")
+  .option("--save", "rewrite the results and the chart of docs/performance.md")
+  .parse();
+
+const options = program.opts();
+if (options.save && (program.args.length > 0 || options.profile)) {
+  program.error("--save replaces all the results, so it takes no workload and no --profile.");
+}
+if (!existsSync(MAIN)) program.error("coupond is not built. Run: npm run build");
+if (spawnSync("wrk").error) program.error("wrk is not installed. On Debian: apt-get install wrk");
+
+const chosen = Object.entries(WORKLOADS)
+  .filter(([name]) => program.args.length === 0 || program.args.includes(name))
+  .map(([, workload]) => workload);
+const gather = (pick) => [...new Set(chosen.flatMap((workload) => pick(workload) ?? []))];
+
+const { failures, ...results } = await runTrials(
+  gather(({ trials }) => trials),
+  { ...options, probes: gather(({ probes }) => probes) },
+);
+const targets = [
+  ...gather(({ targets }) => (typeof targets === "function" ? targets(options) : targets)),
+  MEMORY_TARGET,
+];
+console.log(`\n${renderTables(results.figures, targets)}`);
+
+if (failures.length > 0) program.error(`\nFailed: ${failures.join("; ")}`);
+if (options.save) await saveReport({ ...results, ...options, targets });

@@ -1,0 +1,35 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { sql } from "../../test/support/postgres.js";
+
+/**
+ * Lends `work` an empty database, so that no turn inherits another's rows or background work.
+ * `env` points a server at it. The embedded database has no `sql`: only its server can open it.
+ */
+export function withStorage({ postgres }, { embedded, slowCommit }, work) {
+  return embedded ? withFolder(work) : withDatabase(postgres, slowCommit, work);
+}
+
+async function withFolder(work) {
+  const folder = await mkdtemp(join(tmpdir(), "coupond-bench-"));
+  try {
+    return await work({ env: { COUPOND_DATA_DIR: folder } });
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
+async function withDatabase(postgres, slowCommit, work) {
+  const url = await postgres.createDatabase();
+  const name = new URL(url).pathname.slice(1);
+  try {
+    if (slowCommit) {
+      await sql(url, `ALTER DATABASE ${name} SET commit_delay = 1000`);
+      await sql(url, `ALTER DATABASE ${name} SET commit_siblings = 0`);
+    }
+    return await work({ env: { DATABASE_URL: url }, sql: (...query) => sql(url, ...query) });
+  } finally {
+    await sql(postgres.url, `DROP DATABASE ${name} WITH (FORCE)`);
+  }
+}

@@ -1,0 +1,111 @@
+// One trial fills a database, and runs the probes of every chosen workload at two sizes.
+import assert from "node:assert/strict";
+import { BULK_SIZE, claimAll, newClaim, PLENTY, seedClaims } from "../load/seed.js";
+import { secondsOf, until } from "../load/timing.js";
+import { CANCEL, CLAIMS, order, PAUSE, RESERVE } from "../operations.js";
+import { ADMIN_KEY } from "../servers/credentials.js";
+import { withProduct } from "../servers/product.js";
+import { peakResidentMb, residentMb } from "../servers/usage.js";
+
+export const SMALL = 1000;
+export const FEW = 5;
+export const PAGE = 20;
+export const WALLET = { userId: "regular", size: 20 };
+export const SEEDING = "Seed through claimCoupons";
+
+const CLAIMS_PER_COUPON = 200;
+
+export const atSize = (label, size) => `${label}, at ${size.toLocaleString("en")} claims`;
+
+/** The rows that filters look for. They are the oldest, so a list that scans reaches them last. */
+async function seedRareRows(server) {
+  const [rareId] = await server.createCoupons(1, PLENTY);
+  const [expiringId] = await server.createCoupons(1, { ...PLENTY, claimLifetimeSeconds: 1 });
+  const claimFew = (couponId) =>
+    claimAll(
+      server,
+      Array.from({ length: FEW }, () => newClaim(couponId)),
+    );
+  await claimFew(expiringId);
+  const expiredAt = Date.now() + 1000;
+  for (const id of await claimFew(rareId)) await server.call(CANCEL, { id });
+  for (const id of await claimFew(rareId)) await server.call(RESERVE, { id, order: order(id) });
+  for (const id of await server.createCoupons(FEW, PLENTY)) {
+    await server.call(PAUSE, { id }, ADMIN_KEY);
+  }
+  const walletCoupons = await server.createCoupons(WALLET.size, PLENTY);
+  await claimAll(
+    server,
+    walletCoupons.map((id) => newClaim(id, WALLET.userId)),
+  );
+  await until(() => Date.now() > expiredAt, "claims to expire");
+  return rareId;
+}
+
+/** The peak of the last fifth of the samples, against that of the second, when the heap is warm. */
+function growth(samples) {
+  const peak = (fifth) =>
+    Math.max(...samples.filter((_, index) => Math.floor((5 * index) / samples.length) === fifth));
+  return peak(4) / peak(1);
+}
+
+async function seed(server, size) {
+  const [{ pid }] = server.instances;
+  const rareId = await seedRareRows(server);
+  await server.createCoupons(Math.floor(size / CLAIMS_PER_COUPON), PLENTY);
+  const [couponId] = await server.createCoupons(1, PLENTY);
+  const memory = [];
+  let lastPage;
+  const seconds = await secondsOf(async () => {
+    // Lists run newest first, so the cursor of the last page is known once that page is full.
+    await seedClaims(server, couponId, PAGE + 1);
+    const { pageInfo } = await server.call(CLAIMS, { couponId, first: 1 });
+    lastPage = { couponId, after: pageInfo.endCursor };
+    await seedClaims(server, couponId, size - PAGE - 1, () => memory.push(residentMb(pid)));
+  });
+  const countClaims = async () =>
+    (await server.sql("SELECT count(*) FROM claims WHERE coupon_id = $1", [couponId]))[0].count;
+  const job = (label, figure) => ({ ...figure, table: "job", label, count: size, bounded: true });
+  const figures = [
+    job(SEEDING, { seconds, rss: peakResidentMb(pid), growth: growth(memory) }),
+    job("Number their events", {
+      seconds: await secondsOf(server.settle),
+      rss: peakResidentMb(pid),
+    }),
+  ];
+  assert.equal(await countClaims(), size);
+  return { figures, data: { couponId, rareId, lastPage, countClaims } };
+}
+
+async function runProbes(probes, server, data, size) {
+  const figures = [];
+  for (const { name, run } of probes) {
+    const figure = await run(server, data).catch((error) => {
+      throw new Error(`${atSize(name, size)}: ${error.message}`);
+    });
+    figures.push({ ...figure, label: atSize(name, size) });
+  }
+  return figures;
+}
+
+async function run({ probes, claims }, server) {
+  const large = await seed(server, claims);
+  const rehearsed = probes.filter(({ rehearse }) => rehearse);
+  await runProbes(rehearsed, server, large.data, claims);
+  const atLarge = await runProbes(probes, server, large.data, claims);
+
+  // The small size comes second, in the same process, so that a cold JIT cannot flatter the ratio.
+  await server.settle();
+  await server.sql("TRUNCATE coupons, claims, events, pending_events");
+  const small = await seed(server, SMALL);
+  const atSmall = await runProbes(probes, server, small.data, SMALL);
+  return [...large.figures, ...atSmall.flatMap((figure, index) => [figure, atLarge[index]])];
+}
+
+/** Fewer would leave a fifth of the seeding without a memory sample. */
+export const FEWEST_CLAIMS = 5 * BULK_SIZE;
+
+export const history = {
+  name: "A long history",
+  run: (bench) => withProduct(bench, {}, (server) => run(bench, server)),
+};

@@ -1,0 +1,46 @@
+// A trial is `{ name, repeats, run }`: `run` starts what it needs and returns labelled figures.
+// One that repeats is run in every round. Workloads that share a trial share its figures.
+import { measure, warmUp } from "../load/measure.js";
+import { describePool, rankPools } from "../load/pool-probe.js";
+import { withBaseline } from "../servers/baseline.js";
+import { withProduct } from "../servers/product.js";
+
+async function warmLoad(bench, server, scenario, { connections, refusal }) {
+  const load = { ...(await scenario(server)), connections, refusal };
+  await warmUp(bench, server, load);
+  return load;
+}
+
+export function productTurn(name, scenario, { repeats = true, ...options } = {}) {
+  const run = (bench) =>
+    withProduct(bench, options, async (server) => {
+      const load = await warmLoad(bench, server, scenario, options);
+      const figure = await measure(bench, server, load);
+      const note = figure.refused > 0 ? `${(100 * figure.refused).toFixed(1)}% refused` : undefined;
+      return [{ ...figure, table: "load", label: name, note, bounded: !options.embedded }];
+    });
+  return { name, repeats, run };
+}
+
+/** The baseline at its `best`, and at its best with a `plain` pg.Pool. One probe serves both. */
+export function baselineTurns(workload, scenario, options = {}) {
+  const withLoad = (bench, pool, work) =>
+    withBaseline(bench, { ...options, pool }, async (server) =>
+      work(bench, server, await warmLoad(bench, server, scenario, options)),
+    );
+  let ranking;
+  const turn = (name, isAllowed) => ({
+    name,
+    repeats: true,
+    async run(bench) {
+      ranking ??= await withLoad(bench, { size: 1, pipeline: true }, rankPools);
+      const pool = ranking.find(isAllowed);
+      const figure = await withLoad(bench, pool, measure);
+      return [{ ...figure, table: "load", label: name, note: describePool(pool) }];
+    },
+  });
+  return {
+    best: turn(`${workload}, baseline`, () => true),
+    plain: turn(`${workload}, unpipelined baseline`, ({ pipeline }) => !pipeline),
+  };
+}
