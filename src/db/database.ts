@@ -1,0 +1,69 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import type { Logger } from "pino";
+import { rethrow } from "./errors.ts";
+import { Prisma, PrismaClient } from "./generated/client.ts";
+import { createPool, CONNECT_TIMEOUT_MS } from "./pool.ts";
+
+/** Where statements run: the pool, or one transaction. */
+export interface Session {
+  prisma: Prisma.TransactionClient;
+  /** Runs a statement that yields rows, and reads the database's clock after it. */
+  query<Row>(statement: Prisma.Sql): Promise<{ rows: Row[]; now: number }>;
+}
+
+export interface Database extends Session {
+  /** Resolves once the commit is on disk. */
+  transaction<Value>(work: (tx: Session) => Promise<Value>): Promise<Value>;
+  close(): Promise<void>;
+}
+
+/** A backstop only: the server's own timeouts end a transaction sooner. */
+const TRANSACTION_TIMEOUT_MS = 30_000;
+
+export function openDatabase(url: string, poolSize: number, log: Logger): Database {
+  const onError = (err: Error): void => log.warn({ err }, "database connection lost");
+  const adapter = new PrismaPg(createPool(url, poolSize), {
+    disposeExternalPool: true,
+    onPoolError: onError,
+    onConnectionError: onError,
+  });
+  const prisma = new PrismaClient({
+    adapter,
+    errorFormat: "minimal",
+    // Longer than the pool's own wait, so that Prisma never abandons a BEGIN that is still to come.
+    transactionOptions: { maxWait: 4 * CONNECT_TIMEOUT_MS, timeout: TRANSACTION_TIMEOUT_MS },
+  });
+  return {
+    ...sessionOn(prisma),
+    transaction: (work) => prisma.$transaction((tx) => work(sessionOn(tx))).catch(rethrow),
+    close: () => prisma.$disconnect(),
+  };
+}
+
+function sessionOn(prisma: Prisma.TransactionClient): Session {
+  return {
+    prisma,
+    // The rows travel as one JSON text, which costs far less than converting them cell by cell.
+    async query<Row>(statement: Prisma.Sql) {
+      const [{ rows, now }] = await prisma.$queryRaw<[{ rows: string; now: number }]>`
+        WITH found AS (${statement})
+        SELECT coalesce(json_agg(found)::text, '[]') AS rows,
+               floor(date_part('epoch', clock_timestamp()) * 1000) AS now
+        FROM found`.catch(rethrow);
+      return { rows: JSON.parse(rows) as Row[], now };
+    },
+  };
+}
+
+/** Any number of values as one parameter, so that a statement's text and cost stay flat. */
+export function json(value: unknown): Prisma.Sql {
+  return Prisma.sql`${JSON.stringify(value)}::json`;
+}
+
+export function textArray(values: Iterable<string>): Prisma.Sql {
+  return Prisma.sql`ARRAY(SELECT json_array_elements_text(${json([...values])}))`;
+}
+
+export async function ping(db: Session): Promise<void> {
+  await db.query(Prisma.sql`SELECT 1`);
+}

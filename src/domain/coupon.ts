@@ -1,0 +1,61 @@
+import type { Discount } from "./discount.ts";
+import type { Problem } from "./result.ts";
+
+export type Visibility = "PRIVATE" | "UNLISTED" | "PUBLIC";
+export type CouponState = "OPEN" | "PAUSED" | "ARCHIVED";
+export type CouponStatus = "SCHEDULED" | "ACTIVE" | "PAUSED" | "SOLD_OUT" | "ENDED" | "ARCHIVED";
+
+/** Here and throughout, an instant is in milliseconds since 1970. */
+export interface Schedule {
+  startsAt: number | null;
+  endsAt: number | null;
+  redeemBy: number | null;
+}
+
+/** What an operator chooses. */
+export interface CouponSettings extends Schedule {
+  name: string;
+  description: string | null;
+  code: string | null;
+  visibility: Visibility;
+  quantity: number;
+  perUserLimit: number | null;
+  discount: Discount;
+  claimLifetimeSeconds: number | null;
+  metadata: unknown;
+}
+
+export interface Coupon extends CouponSettings {
+  id: string;
+  version: number;
+  state: CouponState;
+  stock: number;
+  /** For each field that has been edited, under its name in the API, the version that last did so. */
+  fieldVersions: Record<string, number>;
+  createdAt: number;
+  updatedAt: number;
+  /** The database's time when this was read. */
+  asOf: number;
+}
+
+export function couponStatus(coupon: Coupon): CouponStatus {
+  const { state, startsAt, endsAt, redeemBy, asOf } = coupon;
+  if (state === "ARCHIVED") return "ARCHIVED";
+  // Past `redeemBy`, a new claim would take stock and be born expired.
+  if (asOf >= Math.min(endsAt ?? Infinity, redeemBy ?? Infinity)) return "ENDED";
+  if (state === "PAUSED") return "PAUSED";
+  if (asOf < (startsAt ?? 0)) return "SCHEDULED";
+  return coupon.stock === 0 ? "SOLD_OUT" : "ACTIVE";
+}
+
+export function issued(coupon: Coupon): number {
+  return coupon.quantity - coupon.stock;
+}
+
+export function scheduleProblems(schedule: Partial<Record<keyof Schedule, unknown>>): Problem[] {
+  const { startsAt } = schedule;
+  if (typeof startsAt !== "number") return [];
+  return (["endsAt", "redeemBy"] as const)
+    .filter((field) => typeof schedule[field] === "number" && schedule[field] <= startsAt)
+    .map((field) => ({ path: [field], message: "must be later than startsAt" }));
+}

@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { COUPON_CODE, unmangle } from "../code.ts";
+import { scheduleProblems, type CouponSettings, type Schedule } from "../coupon.ts";
+import { LIMITS } from "../limits.ts";
+import { discount, evenIfFieldsFail } from "./discount.ts";
+import { metadata } from "./metadata.ts";
+import { expectation, id, identifier, instant, MAX_INT, prose, string, whole } from "./values.ts";
+
+const code = string.transform(unmangle).refine((text) => COUPON_CODE.test(text), {
+  error: "must be 3 to 64 ASCII letters, digits, hyphens and underscores",
+});
+
+const settings = z.object({
+  name: prose(LIMITS.nameLength).min(1, { error: "must not be blank" }),
+  description: prose(LIMITS.descriptionLength).nullable(),
+  code: code.nullable(),
+  visibility: z.enum(["PRIVATE", "UNLISTED", "PUBLIC"], { error: "must not be null" }),
+  quantity: whole(0, LIMITS.quantity),
+  perUserLimit: whole(1, LIMITS.quantity).nullable(),
+  discount,
+  startsAt: instant.nullable(),
+  endsAt: instant.nullable(),
+  redeemBy: instant.nullable(),
+  claimLifetimeSeconds: whole(1, MAX_INT).nullable(),
+  metadata,
+});
+
+function checkSchedule(schedule: Partial<Schedule>, context: z.RefinementCtx): void {
+  for (const problem of scheduleProblems(schedule)) {
+    context.addIssue({ code: "custom", ...problem });
+  }
+}
+
+const UNSET = {
+  description: null,
+  code: null,
+  startsAt: null,
+  endsAt: null,
+  redeemBy: null,
+  claimLifetimeSeconds: null,
+  metadata: null,
+} satisfies Partial<CouponSettings>;
+
+export const newCouponInput = z.object({
+  input: z.preprocess(
+    (given: object) => ({ ...UNSET, ...given }),
+    settings.superRefine(checkSchedule, evenIfFieldsFail),
+  ),
+  idempotencyKey: identifier.nullish(),
+});
+
+export const couponUpdateInput = z.object({
+  id,
+  ...expectation,
+  patch: settings.partial().superRefine(checkSchedule, evenIfFieldsFail),
+});
+
+export const stateChangeInput = z.object({ id, ...expectation });

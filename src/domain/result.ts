@@ -1,0 +1,104 @@
+import type { Claim } from "./claim.ts";
+import type { Coupon } from "./coupon.ts";
+
+const CONFLICT_MESSAGES = {
+  VERSION_CONFLICT: "It has changed since the expected version.",
+  SOLD_OUT: "The coupon is sold out.",
+  USER_LIMIT_REACHED: "The user already holds as many claims as this coupon allows.",
+  NOT_STARTED: "The coupon cannot be claimed yet.",
+  ENDED: "The coupon has ended.",
+  PAUSED: "The coupon is paused.",
+  ARCHIVED: "The coupon is archived.",
+  QUANTITY_BELOW_ISSUED: "The quantity cannot be less than the number already issued.",
+  CODE_TAKEN: "Another coupon has this code. Codes that differ only in case are the same.",
+  CONTENDED: "Other writers kept it busy for too long, and nothing was written. Try again.",
+  ROLLED_BACK: "Another item of this atomic call was refused, so this one was not written.",
+  ALREADY_RESERVED: "An order holds this claim.",
+  ALREADY_REDEEMED: "The claim has been redeemed.",
+  NOT_REDEEMED: "This order has not redeemed the claim.",
+  ORDER_REVERSED: "This order's redemption was reversed, so it cannot use the claim again.",
+  CLAIM_EXPIRED: "The claim has expired.",
+  CLAIM_CANCELLED: "The claim is cancelled.",
+  CURRENCY_MISMATCH: "The order is not in the discount's currency.",
+  BELOW_MIN_SUBTOTAL: "The order's subtotal is below the discount's minimum.",
+};
+
+export type ConflictCode = keyof typeof CONFLICT_MESSAGES;
+export type InvalidCode =
+  | "INVALID_INPUT"
+  | "NOT_FOUND"
+  | "VERSION_REQUIRED"
+  | "IDEMPOTENCY_KEY_REUSED";
+
+/** The request is sound, and the current state refuses it. */
+export interface Conflict {
+  kind: "conflict";
+  code: ConflictCode;
+  message: string;
+  current: Coupon | Claim | null;
+  changedFields: string[];
+}
+
+/** The request itself is wrong. */
+export interface Invalid {
+  kind: "invalid";
+  code: InvalidCode;
+  message: string;
+  problems: Problem[];
+}
+
+export interface Problem {
+  path: string[];
+  message: string;
+}
+
+export interface CouponSuccess {
+  kind: "coupon";
+  coupon: Coupon;
+}
+
+export interface ClaimSuccess {
+  kind: "claim";
+  claim: Claim;
+  replayed: boolean;
+}
+
+export type Refusal = Conflict | Invalid;
+export type CouponResult = CouponSuccess | Refusal;
+export type ClaimResult = ClaimSuccess | Refusal;
+export type Result = CouponResult | ClaimResult;
+
+export function conflict(
+  code: ConflictCode,
+  current: Coupon | Claim | null = null,
+  changedFields: string[] = [],
+): Conflict {
+  return { kind: "conflict", code, message: CONFLICT_MESSAGES[code], current, changedFields };
+}
+
+export function invalid(code: InvalidCode, problems: Problem[]): Invalid {
+  const message = problems.map(({ path, message }) => `${path.join(".")} ${message}.`).join(" ");
+  return { kind: "invalid", code, message, problems };
+}
+
+export function notFound(argument: string, noun: "coupon" | "claim"): Invalid {
+  return invalid("NOT_FOUND", [{ path: [argument], message: `names no ${noun}` }]);
+}
+
+export function isRefusal(value: object): value is Refusal {
+  return "kind" in value && (value.kind === "conflict" || value.kind === "invalid");
+}
+
+const CURABLE = new Set(["VERSION_CONFLICT", "CONTENDED", "ROLLED_BACK"]);
+
+export function isRetryable({ code }: Refusal): boolean {
+  return CURABLE.has(code);
+}
+
+/** What an item of an atomic call is told when the call is not written. */
+export function rolledBack(result: Result, stored: Coupon | undefined): Refusal {
+  if (result.kind === "invalid") return result;
+  // The state that refused the item included other items' changes, which will now never exist.
+  if (result.kind === "conflict") return { ...result, current: stored ?? null };
+  return conflict("ROLLED_BACK", stored);
+}
