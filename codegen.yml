@@ -16,5 +16,13 @@ generates:
         Claim: ../domain/claim.ts#Claim as ClaimModel
         Discount: ../domain/discount.ts#Discount as DiscountModel
         Event: ../domain/event.ts#FeedEvent
-        ConflictError: ../domain/refusal.ts#Conflict
-        InputError: ../domain/refusal.ts#Invalid
+        ConflictError: ../domain/result.ts#Conflict
+        InputError: ../domain/result.ts#Invalid
+        CouponSuccess: ../domain/result.ts#CouponSuccess as CouponSuccessModel
+        ClaimSuccess: ../domain/result.ts#ClaimSuccess as ClaimSuccessModel
+        Quote: ../domain/discount.ts#Quote as QuoteModel
+        Reservation: ../domain/claim.ts#Reservation as ReservationModel
+        Redemption: ../domain/claim.ts#Redemption as RedemptionModel
+        CouponConnection: ../domain/page.ts#Page<CouponModel>
+        ClaimConnection: ../domain/page.ts#Page<ClaimModel>
+        EventConnection: ../domain/page.ts#Page<FeedEvent>

@@ -21,6 +21,7 @@ export function rethrow(error: unknown): never {
   const sqlState = (meta?.driverAdapterError?.cause ?? cause)?.originalCode;
   if (sqlState && CONTENTION.has(sqlState)) throw new Contention(sqlState, { cause: error });
   // Without a SQLSTATE the server never answered, so the fate of a commit is unknown.
-  if (!sqlState || OUTAGE_CLASSES.has(sqlState.slice(0, 2))) throw unavailable("The database", error);
+  if (!sqlState || OUTAGE_CLASSES.has(sqlState.slice(0, 2)))
+    throw unavailable("The database", error);
   throw error;
 }

@@ -32,7 +32,7 @@ export async function insertCoupon(tx: Session, coupon: Coupon, creation: Creati
 }
 
 /** Guarded on id, version and stock. The rows are locked, so a guard that fails aborts them all. */
-export async function updateCoupons(tx: Session, changes: EditDecision["changes"]): Promise<void> {
+export async function writeEdits(tx: Session, changes: EditDecision["changes"]): Promise<void> {
   const [only] = changes;
   if (!only) return;
   const count = changes.length === 1 ? await updateOne(tx, only) : await updateSet(tx, changes);

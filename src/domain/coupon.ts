@@ -1,4 +1,5 @@
 import type { Discount } from "./discount.ts";
+import { newId } from "./id.ts";
 import type { Problem } from "./result.ts";
 
 export type Visibility = "PRIVATE" | "UNLISTED" | "PUBLIC";
@@ -36,6 +37,20 @@ export interface Coupon extends CouponSettings {
   updatedAt: number;
   /** The database's time when this was read. */
   asOf: number;
+}
+
+export function newCoupon(settings: CouponSettings, now: number): Coupon {
+  return {
+    ...settings,
+    id: newId("cpn", now),
+    version: 1,
+    state: "OPEN",
+    stock: settings.quantity,
+    fieldVersions: {},
+    createdAt: now,
+    updatedAt: now,
+    asOf: now,
+  };
 }
 
 export function couponStatus(coupon: Coupon): CouponStatus {

@@ -23,7 +23,7 @@ export interface Edit {
 export interface EditSnapshot {
   coupons: ReadonlyMap<string, Coupon>;
   /** Of the code keys that the edits ask for, those in use. */
-  takenCodes: ReadonlySet<string>;
+  takenCodes: ReadonlySet<string | null>;
 }
 
 export interface EditDecision {
@@ -41,7 +41,7 @@ const STATE_EVENTS = {
 /** Answers the edits as if they came one after another, so a later one sees an earlier one. */
 export function decideEdits(snapshot: EditSnapshot, edits: Edit[]): EditDecision {
   const coupons = new Map(snapshot.coupons);
-  const takenCodes = new Set<string | null>(snapshot.takenCodes);
+  const takenCodes = new Set(snapshot.takenCodes);
   const events: AuditEvent[] = [];
 
   const results = edits.map((edit): CouponResult => {

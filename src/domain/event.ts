@@ -3,8 +3,7 @@ import type { Coupon, CouponSettings } from "./coupon.ts";
 import { describeDiscount } from "./discount.ts";
 import { isoTime } from "./time.ts";
 
-export type CouponEventType =
-  `coupon.${"created" | "updated" | "paused" | "resumed" | "archived"}`;
+export type CouponEventType = `coupon.${"created" | "updated" | "paused" | "resumed" | "archived"}`;
 export type ClaimEventType =
   `claim.${"created" | "reserved" | "released" | "redeemed" | "reversed" | "cancelled"}`;
 
@@ -46,7 +45,7 @@ export function claimEvent(
 /** Some of a coupon's settings, spelled as the API spells them. */
 export function describeSettings(
   settings: CouponSettings,
-  fields: (keyof CouponSettings)[],
+  fields: (keyof CouponSettings)[] = Object.keys(settings) as (keyof CouponSettings)[],
 ): object {
   const spelled = {
     ...settings,

@@ -1,9 +1,10 @@
 import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
 import type { Coupon as CouponModel } from '../domain/coupon.ts';
-import type { Claim as ClaimModel } from '../domain/claim.ts';
-import type { Discount as DiscountModel } from '../domain/discount.ts';
+import type { Claim as ClaimModel, Reservation as ReservationModel, Redemption as RedemptionModel } from '../domain/claim.ts';
+import type { Discount as DiscountModel, Quote as QuoteModel } from '../domain/discount.ts';
 import type { FeedEvent } from '../domain/event.ts';
-import type { Conflict, Invalid } from '../domain/refusal.ts';
+import type { Conflict, Invalid, CouponSuccess as CouponSuccessModel, ClaimSuccess as ClaimSuccessModel } from '../domain/result.ts';
+import type { Page } from '../domain/page.ts';
 import type { Context } from './context.ts';
 export type Maybe<T> = T | null;
 export type InputMaybe<T> = Maybe<T>;
@@ -580,13 +581,13 @@ export type DirectiveResolverFn<TResult = Record<PropertyKey, never>, TParent = 
 /** Mapping of union types */
 export type ResolversUnionTypes<_RefType extends Record<string, unknown>> = {
   ClaimResult:
-    | ( Omit<ClaimSuccess, 'claim'> & { claim: _RefType['Claim'] } )
+    | ( ClaimSuccessModel )
     | ( Conflict )
     | ( Invalid )
   ;
   CouponResult:
     | ( Conflict )
-    | ( Omit<CouponSuccess, 'coupon'> & { coupon: _RefType['Coupon'] } )
+    | ( CouponSuccessModel )
     | ( Invalid )
   ;
 };
@@ -611,28 +612,28 @@ export type ResolversInterfaceTypes<_RefType extends Record<string, unknown>> = 
 export type ResolversTypes = {
   Boolean: ResolverTypeWrapper<Scalars['Boolean']['output']>;
   Claim: ResolverTypeWrapper<ClaimModel>;
-  ClaimConnection: ResolverTypeWrapper<Omit<ClaimConnection, 'edges' | 'nodes'> & { edges: Array<ResolversTypes['ClaimEdge']>, nodes: Array<ResolversTypes['Claim']> }>;
+  ClaimConnection: ResolverTypeWrapper<Page<ClaimModel>>;
   ClaimEdge: ResolverTypeWrapper<Omit<ClaimEdge, 'node'> & { node: ResolversTypes['Claim'] }>;
   ClaimRequest: ClaimRequest;
   ClaimResult: ResolverTypeWrapper<ResolversUnionTypes<ResolversTypes>['ClaimResult']>;
   ClaimStatus: ClaimStatus;
-  ClaimSuccess: ResolverTypeWrapper<Omit<ClaimSuccess, 'claim'> & { claim: ResolversTypes['Claim'] }>;
+  ClaimSuccess: ResolverTypeWrapper<ClaimSuccessModel>;
   ConflictError: ResolverTypeWrapper<Conflict>;
   Coupon: ResolverTypeWrapper<CouponModel>;
-  CouponConnection: ResolverTypeWrapper<Omit<CouponConnection, 'edges' | 'nodes'> & { edges: Array<ResolversTypes['CouponEdge']>, nodes: Array<ResolversTypes['Coupon']> }>;
+  CouponConnection: ResolverTypeWrapper<Page<CouponModel>>;
   CouponEdge: ResolverTypeWrapper<Omit<CouponEdge, 'node'> & { node: ResolversTypes['Coupon'] }>;
   CouponInput: CouponInput;
   CouponPatch: CouponPatch;
   CouponResult: ResolverTypeWrapper<ResolversUnionTypes<ResolversTypes>['CouponResult']>;
   CouponStatus: CouponStatus;
-  CouponSuccess: ResolverTypeWrapper<Omit<CouponSuccess, 'coupon'> & { coupon: ResolversTypes['Coupon'] }>;
+  CouponSuccess: ResolverTypeWrapper<CouponSuccessModel>;
   CouponUpdate: CouponUpdate;
   DateTime: ResolverTypeWrapper<Scalars['DateTime']['output']>;
   Discount: ResolverTypeWrapper<DiscountModel>;
   DiscountInput: DiscountInput;
   ErrorCode: ErrorCode;
   Event: ResolverTypeWrapper<FeedEvent>;
-  EventConnection: ResolverTypeWrapper<Omit<EventConnection, 'edges' | 'nodes'> & { edges: Array<ResolversTypes['EventEdge']>, nodes: Array<ResolversTypes['Event']> }>;
+  EventConnection: ResolverTypeWrapper<Page<FeedEvent>>;
   EventEdge: ResolverTypeWrapper<Omit<EventEdge, 'node'> & { node: ResolversTypes['Event'] }>;
   Float: ResolverTypeWrapper<Scalars['Float']['output']>;
   ID: ResolverTypeWrapper<Scalars['ID']['output']>;
@@ -647,9 +648,9 @@ export type ResolversTypes = {
   OrderInput: OrderInput;
   PageInfo: ResolverTypeWrapper<PageInfo>;
   Query: ResolverTypeWrapper<Record<PropertyKey, never>>;
-  Quote: ResolverTypeWrapper<Quote>;
-  Redemption: ResolverTypeWrapper<Redemption>;
-  Reservation: ResolverTypeWrapper<Reservation>;
+  Quote: ResolverTypeWrapper<QuoteModel>;
+  Redemption: ResolverTypeWrapper<RedemptionModel>;
+  Reservation: ResolverTypeWrapper<ReservationModel>;
   String: ResolverTypeWrapper<Scalars['String']['output']>;
   Subscription: ResolverTypeWrapper<Record<PropertyKey, never>>;
   VersionMatch: VersionMatch;
@@ -661,25 +662,25 @@ export type ResolversTypes = {
 export type ResolversParentTypes = {
   Boolean: Scalars['Boolean']['output'];
   Claim: ClaimModel;
-  ClaimConnection: Omit<ClaimConnection, 'edges' | 'nodes'> & { edges: Array<ResolversParentTypes['ClaimEdge']>, nodes: Array<ResolversParentTypes['Claim']> };
+  ClaimConnection: Page<ClaimModel>;
   ClaimEdge: Omit<ClaimEdge, 'node'> & { node: ResolversParentTypes['Claim'] };
   ClaimRequest: ClaimRequest;
   ClaimResult: ResolversUnionTypes<ResolversParentTypes>['ClaimResult'];
-  ClaimSuccess: Omit<ClaimSuccess, 'claim'> & { claim: ResolversParentTypes['Claim'] };
+  ClaimSuccess: ClaimSuccessModel;
   ConflictError: Conflict;
   Coupon: CouponModel;
-  CouponConnection: Omit<CouponConnection, 'edges' | 'nodes'> & { edges: Array<ResolversParentTypes['CouponEdge']>, nodes: Array<ResolversParentTypes['Coupon']> };
+  CouponConnection: Page<CouponModel>;
   CouponEdge: Omit<CouponEdge, 'node'> & { node: ResolversParentTypes['Coupon'] };
   CouponInput: CouponInput;
   CouponPatch: CouponPatch;
   CouponResult: ResolversUnionTypes<ResolversParentTypes>['CouponResult'];
-  CouponSuccess: Omit<CouponSuccess, 'coupon'> & { coupon: ResolversParentTypes['Coupon'] };
+  CouponSuccess: CouponSuccessModel;
   CouponUpdate: CouponUpdate;
   DateTime: Scalars['DateTime']['output'];
   Discount: DiscountModel;
   DiscountInput: DiscountInput;
   Event: FeedEvent;
-  EventConnection: Omit<EventConnection, 'edges' | 'nodes'> & { edges: Array<ResolversParentTypes['EventEdge']>, nodes: Array<ResolversParentTypes['Event']> };
+  EventConnection: Page<FeedEvent>;
   EventEdge: Omit<EventEdge, 'node'> & { node: ResolversParentTypes['Event'] };
   Float: Scalars['Float']['output'];
   ID: Scalars['ID']['output'];
@@ -694,9 +695,9 @@ export type ResolversParentTypes = {
   OrderInput: OrderInput;
   PageInfo: PageInfo;
   Query: Record<PropertyKey, never>;
-  Quote: Quote;
-  Redemption: Redemption;
-  Reservation: Reservation;
+  Quote: QuoteModel;
+  Redemption: RedemptionModel;
+  Reservation: ReservationModel;
   String: Scalars['String']['output'];
   Subscription: Record<PropertyKey, never>;
   Versioned: ResolversInterfaceTypes<ResolversParentTypes>['Versioned'];

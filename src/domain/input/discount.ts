@@ -33,7 +33,8 @@ export const discount = z
   })
   .refine(
     (terms) =>
-      isSet(terms.currency) || ![terms.amountOff, terms.maxAmountOff, terms.minSubtotal].some(isSet),
+      isSet(terms.currency) ||
+      ![terms.amountOff, terms.maxAmountOff, terms.minSubtotal].some(isSet),
     { error: "is required with any amount", path: ["currency"], ...evenIfFieldsFail },
   )
   .transform(({ percentOff, ...amounts }): Discount => {

@@ -3,8 +3,8 @@ import { isId } from "../id.ts";
 import { DEFAULT_PAGE_SIZE, LIMITS } from "../limits.ts";
 import { id, identifier, string, whole } from "./values.ts";
 
-export function cursorOf(node: { id: string }): string {
-  return Buffer.from(node.id).toString("base64url");
+export function cursorOf(id: string): string {
+  return Buffer.from(id).toString("base64url");
 }
 
 /** `after` comes out as the id of the item that the cursor was made from. */

@@ -1,0 +1,96 @@
+import type { Config } from "./config.ts";
+import { openDatabase, type Database } from "./db/database.ts";
+import { openRedis, type Redis } from "./db/redis.ts";
+import { startApollo } from "./graphql/apollo.ts";
+import { createErrorFormatter } from "./graphql/errors.ts";
+import { createInspector } from "./graphql/limits/inspect.ts";
+import { createSchema } from "./graphql/schema.ts";
+import { createAdmission } from "./http/admission.ts";
+import { createAuthenticator, type Authenticate } from "./http/credentials.ts";
+import { createHandler } from "./http/routes.ts";
+import { listen } from "./http/server.ts";
+import { jwksVerifier, secretVerifier, type VerifyToken } from "./http/tokens.ts";
+import { createChangeCommitter } from "./services/commit-changes.ts";
+import { createGate } from "./services/concurrency/gate.ts";
+import { startFeedUpkeep } from "./services/feed.ts";
+import { createLoaders } from "./services/loaders.ts";
+import { createObserver } from "./services/observe.ts";
+import { createRateLimit } from "./services/rate-limit.ts";
+import { createReadiness } from "./services/readiness.ts";
+import type { Services } from "./services/services.ts";
+import { STRATEGIES } from "./services/strategies/choose.ts";
+import type { Logger } from "./telemetry/log.ts";
+import { createMetrics } from "./telemetry/metrics.ts";
+
+export interface App {
+  url: string;
+  /** Finishes what is in flight, then lets go of everything. */
+  stop(): Promise<void>;
+}
+
+/** Wires the service together on a database that is already migrated, and starts to listen. */
+export async function startApp(
+  config: Config & { DATABASE_URL: string },
+  log: Logger,
+): Promise<App> {
+  const db = openDatabase(config.DATABASE_URL, config.COUPOND_POOL_SIZE, log);
+  const redis = config.REDIS_URL ? await openRedis(config.REDIS_URL, log) : undefined;
+  const services = wireServices(config, db, redis, log);
+
+  const formatError = createErrorFormatter(log);
+  const apollo = await startApollo(createSchema(), formatError, log);
+  const handler = createHandler({
+    apollo,
+    services,
+    formatError,
+    authenticate: wireAuthentication(config),
+    inspect: createInspector(),
+    admit: createAdmission(config.COUPOND_MAX_IN_FLIGHT),
+    isReady: createReadiness(db, config.COUPOND_STRATEGY.startsWith("redis") ? redis : undefined),
+    corsOrigins: config.COUPOND_CORS_ORIGINS,
+  });
+  const listener = await listen(handler, config.HOST, config.PORT);
+  const stopFeedUpkeep = startFeedUpkeep(services, log);
+
+  return {
+    url: listener.url,
+    async stop() {
+      await Promise.all([listener.close(), stopFeedUpkeep()]);
+      await apollo.stop();
+      redis?.disconnect();
+      await db.close();
+    },
+  };
+}
+
+function wireServices(
+  config: Config,
+  db: Database,
+  redis: Redis | undefined,
+  log: Logger,
+): Services {
+  const metrics = createMetrics();
+  // One stuck coupon's queue must leave room for the others.
+  const maxQueue = Math.ceil(config.COUPOND_MAX_IN_FLIGHT * 0.75);
+  const options = { db, metrics, redis, maxQueue, leaseMs: config.COUPOND_LOCK_LEASE_MS };
+  return {
+    db,
+    metrics,
+    loaders: createLoaders(db),
+    strategy: STRATEGIES[config.COUPOND_STRATEGY](options),
+    commitChange: createChangeCommitter(options),
+    oneAtATime: createGate(1, options),
+    limitMutations: createRateLimit("mutations", config.COUPOND_USER_MUTATIONS_PER_MINUTE, redis),
+    limitWrongCodes: createRateLimit("wrong codes", config.COUPOND_WRONG_CODES_PER_MINUTE, redis),
+    observe: createObserver(metrics, log),
+  };
+}
+
+function wireAuthentication(config: Config): Authenticate {
+  const scope = { issuer: config.COUPOND_JWT_ISSUER, audience: config.COUPOND_JWT_AUDIENCE };
+  let verifyToken: VerifyToken | undefined;
+  if (config.COUPOND_JWT_SECRET) verifyToken = secretVerifier(config.COUPOND_JWT_SECRET, scope);
+  if (config.COUPOND_JWKS_URL) verifyToken = jwksVerifier(config.COUPOND_JWKS_URL, scope);
+  const keys = { admin: config.COUPOND_ADMIN_KEYS, service: config.COUPOND_SERVICE_KEYS };
+  return createAuthenticator(keys, verifyToken);
+}

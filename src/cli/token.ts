@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { readConfig, type Config } from "../config.ts";
+import { embeddedSecret } from "../db/embedded/secrets.ts";
+import { check } from "../domain/input/check.ts";
+import { identifier, whole } from "../domain/input/values.ts";
+import { OperatorError } from "../domain/operator-error.ts";
+import { isRefusal } from "../domain/result.ts";
+import { signToken } from "../http/tokens.ts";
+
+const tokenInput = z.object({ user: identifier, minutes: whole(1, 366 * 24 * 60) });
+
+export async function printToken(user: string, minutes: string): Promise<void> {
+  const input = check(tokenInput, { user, minutes: Number(minutes) });
+  if (isRefusal(input)) throw new OperatorError(input.message);
+
+  const config = readConfig();
+  const scope = { issuer: config.COUPOND_JWT_ISSUER, audience: config.COUPOND_JWT_AUDIENCE };
+  console.log(signToken(await secretOf(config), scope, input.user, input.minutes * 60));
+}
+
+async function secretOf(config: Config): Promise<string> {
+  if (config.COUPOND_JWT_SECRET) return config.COUPOND_JWT_SECRET;
+  if (config.COUPOND_JWKS_URL) {
+    throw new OperatorError("With COUPOND_JWKS_URL, only that identity provider can make tokens.");
+  }
+  if (config.DATABASE_URL) throw new OperatorError("Set COUPOND_JWT_SECRET as the server has it.");
+  return embeddedSecret(config.COUPOND_DATA_DIR, "jwt-secret");
+}

@@ -1,0 +1,45 @@
+import { GraphQLError, type GraphQLFormattedError } from "graphql";
+import { Fault } from "../domain/fault.ts";
+import { sampled, type Logger } from "../telemetry/log.ts";
+
+/** Decides what a client is told of anything thrown, over HTTP and WebSocket alike. */
+export type FormatError = (error: unknown) => GraphQLFormattedError;
+
+/** A message can quote the input, which can be large. */
+const LONGEST_MESSAGE = 1_000;
+
+export function createErrorFormatter(log: Logger): FormatError {
+  const logOutage = sampled((fields) => log.warn(fields, "unavailable"));
+  const logBug = sampled((fields) => log.error(fields, "request failed"));
+
+  return (error) => {
+    const { path, locations, originalError, extensions } = error as Partial<GraphQLError>;
+    const err = originalError ?? error;
+    if (err instanceof Fault) {
+      const { code, message, retryAfterSeconds } = err;
+      if (code === "UNAVAILABLE") logOutage({ err });
+      const retryable = retryAfterSeconds !== undefined;
+      return { message, locations, path, extensions: { code, retryable, retryAfterSeconds } };
+    }
+    // With no path, no resolver ran: the document or its variables are at fault.
+    const code = extensions?.code ?? "BAD_USER_INPUT";
+    if (error instanceof GraphQLError && !path && code !== "INTERNAL_SERVER_ERROR") {
+      return { message: shorten(error.message), locations, extensions: { code, retryable: false } };
+    }
+    logBug({ err, path });
+    const message = "Something went wrong on the server, whose log has the cause.";
+    return {
+      message,
+      locations,
+      path,
+      extensions: { code: "INTERNAL_SERVER_ERROR", retryable: false },
+    };
+  };
+}
+
+/** Keeps both ends, because the reason follows the quoted input. */
+function shorten(message: string): string {
+  const half = LONGEST_MESSAGE / 2;
+  if (message.length <= LONGEST_MESSAGE) return message;
+  return `${message.slice(0, half)} ... ${message.slice(-half)}`;
+}

@@ -1,0 +1,61 @@
+import type { GraphQLResolveInfo } from "graphql";
+import type { Caller } from "../../domain/caller.ts";
+import type { CouponState } from "../../domain/coupon.ts";
+import type { Result } from "../../domain/result.ts";
+import {
+  cancelClaim,
+  redeemClaim,
+  releaseClaim,
+  reserveClaim,
+  reverseRedemption,
+} from "../../services/change-claim.ts";
+import { claimCoupon, claimCoupons } from "../../services/claim-coupon.ts";
+import { createCoupon } from "../../services/create-coupon.ts";
+import { setCouponState, updateCoupon, updateCoupons } from "../../services/edit-coupon.ts";
+import type { Services } from "../../services/services.ts";
+import type { Context } from "../context.ts";
+import { underIfMatch } from "../if-match.ts";
+import type { MutationResolvers } from "../resolver-types.generated.ts";
+
+type UseCase<Input, Outcome> = (
+  services: Services,
+  caller: Caller,
+  input: Input,
+) => Promise<Outcome>;
+
+const toState = (state: CouponState) => (services: Services, caller: Caller, input: object) =>
+  setCouponState(services, caller, input, state);
+
+export const Mutation: MutationResolvers = {
+  createCoupon: mutation(createCoupon),
+  updateCoupon: mutation(updateCoupon),
+  updateCoupons: mutation(updateCoupons),
+  pauseCoupon: mutation(toState("PAUSED")),
+  resumeCoupon: mutation(toState("OPEN")),
+  archiveCoupon: mutation(toState("ARCHIVED")),
+  claimCoupon: mutation(claimCoupon),
+  claimCoupons: mutation(claimCoupons),
+  reserveClaim: mutation(reserveClaim),
+  releaseClaim: mutation(releaseClaim),
+  redeemClaim: mutation(redeemClaim),
+  reverseRedemption: mutation(reverseRedemption),
+  cancelClaim: mutation(cancelClaim),
+};
+
+/** What every mutation shares: If-Match on the way in; the metrics and the ETag on the way out. */
+function mutation<Input extends object, Outcome extends Result | Result[]>(
+  useCase: UseCase<Input, Outcome>,
+) {
+  return async (_: unknown, input: Input, context: Context, info: GraphQLResolveInfo) => {
+    const { services, caller, ifMatch, onResource } = context;
+    const run = (input: Input): Promise<Outcome> =>
+      services.observe(info.fieldName, () => useCase(services, caller, input));
+    const outcome = await (ifMatch ? underIfMatch(ifMatch, input, run) : run(input));
+
+    const result: Result | Result[] = outcome;
+    if (Array.isArray(result)) return outcome;
+    if (result.kind === "coupon") onResource?.(result.coupon);
+    if (result.kind === "claim") onResource?.(result.claim);
+    return outcome;
+  };
+}

@@ -1,0 +1,80 @@
+import { isKey } from "../../domain/caller.ts";
+import { claimStatus, liveReservation } from "../../domain/claim.ts";
+import { couponStatus, issued } from "../../domain/coupon.ts";
+import { quote } from "../../domain/discount.ts";
+import { isId } from "../../domain/id.ts";
+import { checkOrThrow } from "../../domain/input/check.ts";
+import { purchase } from "../../domain/input/discount.ts";
+import { cursorOf } from "../../domain/input/page.ts";
+import type { Page } from "../../domain/page.ts";
+import { isRetryable, type Result } from "../../domain/result.ts";
+import { couponOf, findClaims } from "../../services/find-claims.ts";
+import type { Resolvers } from "../resolver-types.generated.ts";
+
+const RESULT_TYPES = {
+  coupon: "CouponSuccess",
+  claim: "ClaimSuccess",
+  conflict: "ConflictError",
+  invalid: "InputError",
+} as const;
+
+const byKind = {
+  __resolveType: <Kind extends Result["kind"]>({ kind }: { kind: Kind }) => RESULT_TYPES[kind],
+};
+
+const byId = {
+  __resolveType: ({ id }: { id: string }) => (isId("cpn", id) ? "Coupon" : "Claim"),
+};
+
+const connection = {
+  edges: <Item extends { id: string }>({ nodes }: Page<Item>) =>
+    nodes.map((node) => ({ cursor: cursorOf(node.id), node })),
+  pageInfo: ({ nodes, after, hasNextPage }: Page<{ id: string }>) => {
+    const [start, end] = [nodes[0]?.id, nodes.at(-1)?.id ?? after];
+    return {
+      hasNextPage,
+      hasPreviousPage: after !== null,
+      startCursor: start && cursorOf(start),
+      endCursor: end && cursorOf(end),
+    };
+  },
+};
+
+export const types: Resolvers = {
+  Node: byId,
+  Versioned: byId,
+  CouponResult: byKind,
+  ClaimResult: byKind,
+  MutationError: byKind,
+
+  Coupon: {
+    status: couponStatus,
+    issued,
+    metadata: (coupon, _, { caller }) => (isKey(caller) ? coupon.metadata : null),
+    claims: (coupon, page, { services, caller }) =>
+      findClaims(services, caller, { ...page, couponId: coupon.id }),
+  },
+  Claim: {
+    status: claimStatus,
+    reservation: liveReservation,
+    coupon: (claim, _, { services }) => couponOf(services, claim),
+  },
+  Discount: {
+    percentOff: ({ basisPoints }) => (basisPoints === undefined ? null : basisPoints / 100),
+    quote: (discount, order) => quote(discount, checkOrThrow(purchase, order)),
+  },
+  Quote: { applies: ({ reason }) => reason === null },
+  Redemption: { total: ({ subtotal, amountOff }) => subtotal - amountOff },
+
+  ConflictError: {
+    retryable: isRetryable,
+    currentVersion: ({ current }) => current?.version ?? null,
+    changedFields: ({ changedFields }, _, { caller }) =>
+      changedFields.filter((field) => field !== "metadata" || isKey(caller)),
+  },
+  InputError: { retryable: isRetryable },
+
+  CouponConnection: connection,
+  ClaimConnection: connection,
+  EventConnection: connection,
+};

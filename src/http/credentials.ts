@@ -1,0 +1,44 @@
+import { hash } from "node:crypto";
+import type { Caller, KnownCaller } from "../domain/caller.ts";
+import { Fault } from "../domain/fault.ts";
+import type { VerifyToken } from "./tokens.ts";
+
+/** Takes an Authorization header. No credential is nobody; a bad one is a fault. */
+export type Authenticate = (authorization: string | undefined) => Caller | Promise<Caller>;
+
+export interface Keys {
+  admin: string[];
+  service: string[];
+}
+
+const NOBODY: Caller = { role: "nobody" };
+
+// Keys are looked up by digest, so the time that a look-up takes says nothing about a key.
+const digestOf = (key: string): string => hash("sha256", key);
+
+export function createAuthenticator(
+  keys: Keys,
+  verifyToken: VerifyToken | undefined,
+): Authenticate {
+  const holders = new Map<string, KnownCaller>();
+  for (const role of ["admin", "service"] as const) {
+    for (const digest of keys[role].map(digestOf)) {
+      holders.set(digest, { role, actor: `${role}:${digest.slice(0, 8)}` });
+    }
+  }
+
+  return (authorization) => {
+    if (!authorization) return NOBODY;
+    const credential = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
+    if (!credential)
+      throw new Fault("UNAUTHENTICATED", "Authorization must be `Bearer` and a key or token.");
+
+    const holder = holders.get(digestOf(credential));
+    if (holder) return holder;
+    if (verifyToken && credential.startsWith("ey")) return verifyToken(credential);
+    throw new Fault(
+      "UNAUTHENTICATED",
+      "The credential is neither a key nor a token that this service accepts.",
+    );
+  };
+}

@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { program } from "commander";
+import { OperatorError } from "./domain/operator-error.ts";
+
+const manifest = readFileSync(new URL("../package.json", import.meta.url), "utf8");
+const { description, version } = JSON.parse(manifest) as { description: string; version: string };
+
+// Each command loads only what it needs, so the small ones start quickly.
+program.name("coupond").description(description).version(version).showHelpAfterError();
+
+program
+  .command("serve")
+  .description("run the service, on DATABASE_URL or else on an embedded database")
+  .action(async () => (await import("./cli/serve.ts")).serve());
+
+program
+  .command("migrate")
+  .description("bring the database's tables up to date, as serve does when it starts")
+  .action(async () => (await import("./cli/migrate.ts")).migrateCommand());
+
+program
+  .command("token")
+  .description("print an end user's JWT, for testing")
+  .argument("<user>", "the user's id")
+  .option("--minutes <n>", "how long it lasts", "60")
+  .action(async (user: string, options: { minutes: string }) =>
+    (await import("./cli/token.ts")).printToken(user, options.minutes),
+  );
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof OperatorError)) throw error;
+  console.error(`coupond: ${error.message}`);
+  process.exit(1);
+}

@@ -1,0 +1,69 @@
+import DataLoader from "dataloader";
+import type { Session } from "../db/database.ts";
+import { listClaims, readClaims, type ClaimFilter } from "../db/read-claims.ts";
+import { readCoupons } from "../db/read-coupons.ts";
+import type { Claim } from "../domain/claim.ts";
+import type { Coupon } from "../domain/coupon.ts";
+import { LIMITS } from "../domain/limits.ts";
+import type { Page } from "../domain/page.ts";
+
+/**
+ * Shared by all requests, so that the reads of one turn of the event loop share one statement.
+ * Nothing is cached: every load is answered by a read that began after it was asked for.
+ */
+export interface Loaders {
+  coupon: DataLoader<string, Coupon | null>;
+  couponByCode: DataLoader<string, Coupon | null>;
+  claim: DataLoader<string, Claim | null>;
+  claimByCode: DataLoader<string, Claim | null>;
+  claimsOfCoupon: DataLoader<CouponClaims, Page<Claim>>;
+}
+
+interface CouponClaims {
+  couponId: string;
+  filter: ClaimFilter;
+}
+
+const OPTIONS = { cache: false, batchScheduleFn: (dispatch: () => void) => setImmediate(dispatch) };
+
+export function createLoaders(db: Session): Loaders {
+  return {
+    coupon: byKey((ids) => readCoupons(db, "id", ids)),
+    couponByCode: byKey((codes) => readCoupons(db, "code_key", codes)),
+    claim: byKey((ids) => readClaims(db, "id", ids)),
+    claimByCode: byKey((codes) => readClaims(db, "code", codes)),
+    claimsOfCoupon: new DataLoader((wanted) => loadPages(db, wanted), {
+      ...OPTIONS,
+      maxBatchSize: LIMITS.pageSize,
+    }),
+  };
+}
+
+function byKey<Value>(
+  read: (keys: Set<string>) => Promise<Map<string | null, Value>>,
+): DataLoader<string, Value | null> {
+  return new DataLoader(async (keys) => {
+    const found = await read(new Set(keys));
+    return keys.map((key) => found.get(key) ?? null);
+  }, OPTIONS);
+}
+
+/** One statement for each distinct filter, however many coupons it is asked of. */
+async function loadPages(db: Session, wanted: readonly CouponClaims[]): Promise<Page<Claim>[]> {
+  const groups = new Map<string, { filter: ClaimFilter; places: Map<number, string> }>();
+  wanted.forEach(({ couponId, filter }, place) => {
+    const key = JSON.stringify(filter);
+    const group = groups.get(key) ?? { filter, places: new Map() };
+    groups.set(key, group);
+    group.places.set(place, couponId);
+  });
+
+  const pages: Page<Claim>[] = [];
+  await Promise.all(
+    [...groups.values()].map(async ({ filter, places }) => {
+      const found = await listClaims(db, [...places.values()], filter);
+      [...places.keys()].forEach((place, n) => (pages[place] = found[n] as Page<Claim>));
+    }),
+  );
+  return pages;
+}

@@ -1,0 +1,43 @@
+import { LRUCache } from "lru-cache/raw";
+import { spendShared } from "../db/redis-counter.ts";
+import type { Redis } from "../db/redis.ts";
+import type { KnownCaller } from "../domain/caller.ts";
+import { Fault } from "../domain/fault.ts";
+
+/**
+ * Spends from an end user's allowance for the minute, or throws if too little is left. An amount
+ * of zero only checks that some is left. Keys are not limited.
+ */
+export type RateLimit = (caller: KnownCaller, amount: number) => Promise<void>;
+
+const WINDOW_MS = 60_000;
+const USERS_TRACKED = 50_000;
+
+export function createRateLimit(what: string, limit: number, redis: Redis | undefined): RateLimit {
+  const windows = new LRUCache<string, { used: number; endsAt: number }>({ max: USERS_TRACKED });
+
+  function spendLocally(userId: string, amount: number): number {
+    const now = performance.now();
+    const open = windows.get(userId);
+    const window = open && now < open.endsAt ? open : { used: 0, endsAt: now + WINDOW_MS };
+    if (window.used + Math.max(amount, 1) > limit) return window.endsAt - now;
+    window.used += amount;
+    windows.set(userId, window);
+    return 0;
+  }
+
+  return async (caller, amount) => {
+    if (caller.role !== "user") return;
+    const { userId } = caller;
+    // While Redis is away each instance counts for itself, which is looser but never open.
+    const waitMs = redis
+      ? await spendShared(redis, `${what}:${userId}`, amount, { limit, ms: WINDOW_MS }).catch(() =>
+          spendLocally(userId, amount),
+        )
+      : spendLocally(userId, amount);
+    if (waitMs === 0) return;
+    const retryAfterSeconds = Math.ceil(waitMs / 1000);
+    const message = `A user is allowed ${limit} ${what} a minute. Try again in ${retryAfterSeconds} s.`;
+    throw new Fault("RATE_LIMITED", message, { retryAfterSeconds });
+  };
+}

@@ -1,0 +1,15 @@
+import { createGroupCommit } from "../concurrency/group-commit.ts";
+import { issueUnderLock, tryToIssue } from "../issue.ts";
+import type { Strategy, StrategyOptions } from "./strategy.ts";
+
+/** Many claims share one transaction. Between instances, the row lock orders the batches. */
+export function batch(options: StrategyOptions): Strategy {
+  return createGroupCommit(
+    {
+      keyOf: (request) => request.couponId,
+      attempt: (requests) => tryToIssue(options, requests),
+      insist: (requests) => issueUnderLock(options, requests),
+    },
+    options,
+  );
+}

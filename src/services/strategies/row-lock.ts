@@ -1,0 +1,13 @@
+import type { ClaimResult } from "../../domain/result.ts";
+import { createGate } from "../concurrency/gate.ts";
+import { issueUnderLock } from "../issue.ts";
+import { RIVALS_IN_FLIGHT, type Strategy, type StrategyOptions } from "./strategy.ts";
+
+/** One transaction for each claim. The row lock orders them. */
+export function rowLock(options: StrategyOptions): Strategy {
+  const gate = createGate(RIVALS_IN_FLIGHT, options);
+  return async (request) => {
+    const [result] = await gate(request.couponId, () => issueUnderLock(options, [request]));
+    return result as ClaimResult;
+  };
+}
