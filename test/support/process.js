@@ -3,6 +3,10 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { createInterface } from "node:readline";
 
+/** How to stop each program that is still running, should its owner exit without doing so. */
+const running = new Set();
+process.once("exit", () => running.forEach((abandon) => abandon()));
+
 /**
  * Starts a program, and resolves once `isReady` accepts a line of its output. If the program ends
  * first, the error holds all that it printed.
@@ -10,9 +14,9 @@ import { createInterface } from "node:readline";
 export async function startProcess(command, args, { isReady, stopSignal = "SIGTERM", ...options }) {
   const child = spawn(command, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
   const abandon = () => child.kill(stopSignal);
-  process.once("exit", abandon);
+  running.add(abandon);
   const exited = once(child, "close").then(([code, signal]) => {
-    process.off("exit", abandon);
+    running.delete(abandon);
     return { code, signal };
   });
 

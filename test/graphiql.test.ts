@@ -1,0 +1,52 @@
+import { describe, expect, test } from "@jest/globals";
+import { useApp } from "./support/app.ts";
+import { useBrowser } from "./support/browser.ts";
+import { send } from "./support/client.ts";
+import { ADMIN_KEY, SERVICE_KEY } from "./support/credentials.ts";
+
+const app = useApp();
+
+test("the page forbids outside requests, and only the bundle's files are served", async () => {
+  const page = await send(`${app.url}/graphql`, { headers: { accept: "text/html" } });
+  expect(page.headers["content-security-policy"]).toContain("default-src 'self'");
+  expect((await send(`${app.url}/graphiql/main.js`)).status).toBe(200);
+  expect((await send(`${app.url}/graphiql/..%2Fmain.js`)).status).toBe(404);
+});
+
+describe("in a browser", () => {
+  const open = useBrowser();
+
+  const shown = (page, text) =>
+    page.getByRole("region", { name: "Result Window" }).getByText(text).first().waitFor();
+
+  async function run(page, tab, expected) {
+    await page.getByRole("button", { name: tab, exact: true }).click();
+    await page.getByRole("banner").getByText(tab, { exact: true }).waitFor();
+    await page.getByRole("button", { name: "Run operation" }).click();
+    await shown(page, expected);
+  }
+
+  test("the examples create, claim, conflict and redeem with nothing typed", async () => {
+    const { page, problems } = await open(`${app.url}/graphql#key=${ADMIN_KEY}`);
+    await run(page, "Create", "cpn_");
+    await run(page, "Claim", "clm_");
+    await run(page, "Conflict", "VERSION_CONFLICT");
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: "docs/images/graphiql.png" });
+    await run(page, "Redeem", "REDEEMED");
+
+    expect(page.url()).toBe(`${app.url}/graphql`);
+    expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(ADMIN_KEY);
+    expect(problems).toEqual([]);
+  });
+
+  test("a key in the headers pane overrides the link's, and is not stored for good", async () => {
+    const { page } = await open(`${app.url}/graphql#key=${ADMIN_KEY}`);
+    const tools = page.getByRole("region", { name: "Variables and Headers" });
+    await tools.getByText("Headers", { exact: true }).click();
+    await tools.locator(".monaco-editor:visible").click();
+    await page.keyboard.insertText(`{ "Authorization": "Bearer ${SERVICE_KEY}" }`);
+
+    await run(page, "Create", "FORBIDDEN");
+    expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(SERVICE_KEY);
+  });
+});
