@@ -6,7 +6,7 @@ import { saveReport } from "./report/save.js";
 import { renderTables } from "./report/tables.js";
 import { runTrials } from "./run.js";
 import { COMMAND_WORKLOADS } from "./workloads/commands.js";
-import { FEWEST_CLAIMS } from "./workloads/history.js";
+import { FEWEST_CLAIMS, history } from "./workloads/history.js";
 import { REQUEST_WORKLOADS } from "./workloads/requests.js";
 import { RUSH_WORKLOADS } from "./workloads/rush.js";
 import { SELECTIONS } from "./workloads/selections.js";
@@ -24,6 +24,9 @@ const WORKLOADS = {
   ...REQUEST_WORKLOADS,
   ...COMMAND_WORKLOADS,
 };
+
+// Rounds for every workload would double the length of a full run.
+const REPEATED_IN_FULL_RUN = ["hot", "slow-commit", "spread", "jwt", "one-connection"];
 
 const wholeFrom = (least) => (text) => {
   if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);
@@ -48,15 +51,18 @@ if (options.save && (program.args.length > 0 || options.profile)) {
 if (!existsSync(MAIN)) program.error("coupond is not built. Run: npm run build");
 if (spawnSync("wrk").error) program.error("wrk is not installed. On Debian: apt-get install wrk");
 
-const chosen = Object.entries(WORKLOADS)
-  .filter(([name]) => program.args.length === 0 || program.args.includes(name))
-  .map(([, workload]) => workload);
-const gather = (pick) => [...new Set(chosen.flatMap((workload) => pick(workload) ?? []))];
+const isNamed = program.args.length > 0;
+const chosen = isNamed ? program.args : Object.keys(WORKLOADS);
+const gather = (pick, names = chosen) => [
+  ...new Set(names.flatMap((name) => pick(WORKLOADS[name]) ?? [])),
+];
+const trialsOf = (names) => gather(({ trials }) => trials, names);
 
-const { failures, ...results } = await runTrials(
-  gather(({ trials }) => trials),
-  { ...options, probes: gather(({ probes }) => probes) },
-);
+const { failures, ...results } = await runTrials(trialsOf(chosen), {
+  ...options,
+  repeated: trialsOf(isNamed ? chosen : REPEATED_IN_FULL_RUN).filter((trial) => trial !== history),
+  probes: gather(({ probes }) => probes),
+});
 const targets = [
   ...gather(({ targets }) => (typeof targets === "function" ? targets(options) : targets)),
   MEMORY_TARGET,

@@ -4,7 +4,7 @@ import { describeFigure } from "./report/tables.js";
 import { parentOf } from "./servers/usage.js";
 
 /**
- * Runs each trial once a round, so that rivals take turns and share the machine's slow moments.
+ * Runs the `repeated` trials once a round, so that rivals share the machine's slow moments.
  * Returns the median figures by label. A trial that fails has none, and is named in `failures`.
  */
 export async function runTrials(trials, options) {
@@ -29,8 +29,9 @@ async function runRounds(trials, bench) {
   const failures = [];
   for (let round = 1; round <= bench.rounds; round++) {
     for (const [trial, results] of runs) {
-      if (round > 1 && !trial.repeats) continue;
-      console.error(`${trial.name}${trial.repeats ? ` (${round} of ${bench.rounds})` : ""}`);
+      const repeats = bench.repeated.includes(trial);
+      if (round > 1 && !repeats) continue;
+      console.error(`${trial.name}${repeats ? ` (${round} of ${bench.rounds})` : ""}`);
       try {
         results.push(await trial.run(bench));
         for (const figure of results.at(-1)) console.error(`  ${describeFigure(figure, trial)}`);

@@ -40,7 +40,6 @@ function strategy(name) {
     productTurn(`Strategy ${name}`, hotCoupon, {
       env: { COUPOND_STRATEGY: name, ...env },
       refusal: '"code":"CONTENDED"',
-      repeats: false,
     });
   if (!name.startsWith("redis")) return turn();
   async function run(bench) {
@@ -66,9 +65,9 @@ const bulkClaims = productTurn("claimCoupons, 4 connections", scenarios.bulkClai
 const edits = [
   productTurn("updateCoupons, one connection", scenarios.bulkEdits, { connections: 1 }),
   productTurn("updateCoupon, one connection", scenarios.singleEdits, { connections: 1 }),
-].map((trial) => ({ ...trial, repeats: false }));
+];
 
-const hotOnce = (name, options) => productTurn(name, hotCoupon, { ...options, repeats: false });
+const hotWith = (name, options) => ({ trials: [productTurn(name, hotCoupon, options)] });
 
 export const RUSH_WORKLOADS = {
   hot: {
@@ -112,6 +111,6 @@ export const RUSH_WORKLOADS = {
       compare("batch: rate against row-lock", "rate", [hot[0], strategies[0]], "at least", 10),
     ],
   },
-  "two-instances": { trials: [hotOnce("One hot coupon, two instances", { instanceCount: 2 })] },
-  embedded: { trials: [hotOnce("One hot coupon, embedded database", { embedded: true })] },
+  "two-instances": hotWith("One hot coupon, two instances", { instanceCount: 2 }),
+  embedded: hotWith("One hot coupon, embedded database", { embedded: true }),
 };

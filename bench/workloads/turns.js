@@ -1,5 +1,5 @@
-// A trial is `{ name, repeats, run }`: `run` starts what it needs and returns labelled figures.
-// One that repeats is run in every round. Workloads that share a trial share its figures.
+// A trial is `{ name, run }`: `run` starts what it needs and returns labelled figures. Workloads
+// that share a trial share its figures.
 import { measure, warmUp } from "../load/measure.js";
 import { describePool, rankPools } from "../load/pool-probe.js";
 import { withBaseline } from "../servers/baseline.js";
@@ -11,7 +11,7 @@ async function warmLoad(bench, server, scenario, { connections, refusal }) {
   return load;
 }
 
-export function productTurn(name, scenario, { repeats = true, ...options } = {}) {
+export function productTurn(name, scenario, options = {}) {
   const run = (bench) =>
     withProduct(bench, options, async (server) => {
       const load = await warmLoad(bench, server, scenario, options);
@@ -19,7 +19,7 @@ export function productTurn(name, scenario, { repeats = true, ...options } = {})
       const note = figure.refused > 0 ? `${(100 * figure.refused).toFixed(1)}% refused` : undefined;
       return [{ ...figure, table: "load", label: name, note, bounded: !options.embedded }];
     });
-  return { name, repeats, run };
+  return { name, run };
 }
 
 /** The baseline at its `best`, and at its best with a `plain` pg.Pool. One probe serves both. */
@@ -31,7 +31,6 @@ export function baselineTurns(workload, scenario, options = {}) {
   let ranking;
   const turn = (name, isAllowed) => ({
     name,
-    repeats: true,
     async run(bench) {
       ranking ??= await withLoad(bench, { size: 1, pipeline: true }, rankPools);
       const pool = ranking.find(isAllowed);
