@@ -1,4 +1,9 @@
-import { ApolloServer } from "@apollo/server";
+import {
+  ApolloServer,
+  HeaderMap,
+  type ApolloServerPlugin,
+  type GraphQLRequestListener,
+} from "@apollo/server";
 import {
   ApolloServerPluginCacheControlDisabled,
   ApolloServerPluginInlineTraceDisabled,
@@ -17,19 +22,11 @@ export async function startApollo(
   formatError: FormatError,
   log: Logger,
 ): Promise<ApolloServer<Context>> {
-  const execute = createExecutor(schema);
   const apollo = new ApolloServer<Context>({
-    // A gateway is Apollo's one way to plug in another executor.
-    gateway: {
-      onSchemaLoadOrUpdate(listener) {
-        listener({ apiSchema: schema, coreSupergraphSdl: "" });
-        return () => undefined;
-      },
-      load: async () => ({ executor: execute }),
-      stop: async () => undefined,
-    },
-    // These would phone home, load from a CDN, or add a hook to every request.
+    schema,
     plugins: [
+      executorPlugin(schema, formatError),
+      // These would phone home, load from a CDN, or add a hook to every field.
       ApolloServerPluginCacheControlDisabled(),
       ApolloServerPluginInlineTraceDisabled(),
       ApolloServerPluginLandingPageDisabled(),
@@ -44,4 +41,28 @@ export async function startApollo(
   });
   await apollo.start();
   return apollo;
+}
+
+/** Apollo parses, validates and caches a document, and this runs it. A gateway would cost thrice as much. */
+function executorPlugin(
+  schema: GraphQLSchema,
+  formatError: FormatError,
+): ApolloServerPlugin<Context> {
+  const execute = createExecutor(schema);
+  const http = { headers: new HeaderMap() };
+  const listener: GraphQLRequestListener<Context> = {
+    async responseForOperation({ operation, document, queryHash, request, contextValue }) {
+      // Apollo has its own words for an operation that the document does not hold.
+      if (!operation) return null;
+      const { data, errors } = await execute({
+        document,
+        queryHash,
+        request,
+        context: contextValue,
+      });
+      const singleResult = { data, errors: errors?.map(formatError) };
+      return { http, body: { kind: "single", singleResult } };
+    },
+  };
+  return { requestDidStart: async () => listener };
 }
