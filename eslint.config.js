@@ -27,12 +27,23 @@ const drivers = {
   message: "Only src/db knows Prisma or SQL.",
 };
 
+const sharedWithApollo = {
+  regex: "^lru-cache$",
+  message: "Import lru-cache/raw: Node 20.19 cannot both import and require one ES module.",
+};
+
 const layerRules = LAYERS.map(({ files, knowsSql }, depth) => ({
   files,
   rules: {
     "@typescript-eslint/no-restricted-imports": [
       "error",
-      { patterns: [...LAYERS.slice(0, depth).map(upwards), ...(knowsSql ? [] : [drivers])] },
+      {
+        patterns: [
+          ...LAYERS.slice(0, depth).map(upwards),
+          sharedWithApollo,
+          ...(knowsSql ? [] : [drivers]),
+        ],
+      },
     ],
   },
 }));
