@@ -4,14 +4,17 @@ import { openRedis, type Redis } from "./db/redis.ts";
 import { startApollo } from "./graphql/apollo.ts";
 import { createErrorFormatter } from "./graphql/errors.ts";
 import { createInspector } from "./graphql/limits/inspect.ts";
+import { createSubscriptionPreparer } from "./graphql/prepare-subscription.ts";
 import { createSchema } from "./graphql/schema.ts";
 import { createAdmission } from "./http/admission.ts";
 import { createAuthenticator, type Authenticate } from "./http/credentials.ts";
 import { createHandler } from "./http/routes.ts";
 import { listen } from "./http/server.ts";
 import { jwksVerifier, secretVerifier, type VerifyToken } from "./http/tokens.ts";
+import { acceptSockets } from "./http/websocket/upgrade.ts";
 import { createChangeCommitter } from "./services/commit-changes.ts";
 import { createGate } from "./services/concurrency/gate.ts";
+import { startCouponPoll } from "./services/coupon-poll.ts";
 import { startFeedUpkeep } from "./services/feed.ts";
 import { createLoaders } from "./services/loaders.ts";
 import { createObserver } from "./services/observe.ts";
@@ -19,6 +22,7 @@ import { createRateLimit } from "./services/rate-limit.ts";
 import { createReadiness } from "./services/readiness.ts";
 import type { Services } from "./services/services.ts";
 import { STRATEGIES } from "./services/strategies/choose.ts";
+import { createSubscriptionQuota } from "./services/subscription-quota.ts";
 import type { Logger } from "./telemetry/log.ts";
 import { createMetrics } from "./telemetry/metrics.ts";
 
@@ -38,24 +42,34 @@ export async function startApp(
   const services = wireServices(config, db, redis, log);
 
   const formatError = createErrorFormatter(log);
-  const apollo = await startApollo(createSchema(), formatError, log);
-  const handler = createHandler({
-    apollo,
+  const schema = createSchema();
+  const inspect = createInspector();
+  const apollo = await startApollo(schema, formatError, log);
+  const shared = {
     services,
     formatError,
     authenticate: wireAuthentication(config),
-    inspect: createInspector(),
+    corsOrigins: config.COUPOND_CORS_ORIGINS,
+  };
+  const handler = createHandler({
+    ...shared,
+    apollo,
+    inspect,
     admit: createAdmission(config.COUPOND_MAX_IN_FLIGHT),
     isReady: createReadiness(db, config.COUPOND_STRATEGY.startsWith("redis") ? redis : undefined),
-    corsOrigins: config.COUPOND_CORS_ORIGINS,
   });
   const listener = await listen(handler, config.HOST, config.PORT);
-  const stopFeedUpkeep = startFeedUpkeep(services, log);
+  const closeSockets = acceptSockets(listener.server, {
+    ...shared,
+    prepare: createSubscriptionPreparer(schema, inspect),
+    maxSockets: config.COUPOND_MAX_SUBSCRIPTIONS,
+  });
+  const tasks = [startFeedUpkeep(services, log), startCouponPoll(db, services.subscribers, log)];
 
   return {
     url: listener.url,
     async stop() {
-      await Promise.all([listener.close(), stopFeedUpkeep()]);
+      await Promise.all([closeSockets(), listener.close(), ...tasks.map((stop) => stop())]);
       await apollo.stop();
       redis?.disconnect();
       await db.close();
@@ -83,6 +97,8 @@ function wireServices(
     limitMutations: createRateLimit("mutations", config.COUPOND_USER_MUTATIONS_PER_MINUTE, redis),
     limitWrongCodes: createRateLimit("wrong codes", config.COUPOND_WRONG_CODES_PER_MINUTE, redis),
     observe: createObserver(metrics, log),
+    subscribers: new Set(),
+    subscriptionQuota: createSubscriptionQuota(config.COUPOND_MAX_SUBSCRIPTIONS, metrics),
   };
 }
 

@@ -50,6 +50,7 @@ const settings = z.object({
   COUPOND_LOCK_LEASE_MS: whole(50, 60_000).default(3000),
   COUPOND_CORS_ORIGINS: list(webUrl.transform((url) => new URL(url).origin)),
   COUPOND_MAX_IN_FLIGHT: whole(1, 1_000_000).default(4096),
+  COUPOND_MAX_SUBSCRIPTIONS: whole(1, 1_000_000).default(10_000),
   COUPOND_USER_MUTATIONS_PER_MINUTE: whole(1, 1_000_000_000).default(120),
   COUPOND_WRONG_CODES_PER_MINUTE: whole(1, 1_000_000_000).default(10),
   COUPOND_LOG_LEVEL: oneOf(["debug", "info", "warn", "error", "silent"]).default("info"),

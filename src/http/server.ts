@@ -3,6 +3,7 @@ import { createServer, type Server, type ServerResponse } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
 import { OperatorError } from "../domain/operator-error.ts";
 import type { Handler } from "./routes.ts";
+import { Incoming } from "./websocket/incoming.ts";
 
 export interface Listener {
   server: Server;
@@ -23,6 +24,7 @@ export async function listen(handle: Handler, host: string, port: number): Promi
   const inFlight = new Map<ServerResponse, Promise<void>>();
   const server = createServer(
     {
+      IncomingMessage: Incoming,
       headersTimeout: SLOW_CLIENT_MS,
       requestTimeout: SLOW_CLIENT_MS,
       connectionsCheckingInterval: 1_000,

@@ -1,10 +1,12 @@
 import type { ClaimChange } from "../domain/decide-transition.ts";
 import type { Gate } from "./concurrency/gate.ts";
+import type { Subscriber } from "./coupon-poll.ts";
 import type { Loaders } from "./loaders.ts";
 import type { Observe } from "./observe.ts";
 import type { RateLimit } from "./rate-limit.ts";
 import type { Store } from "./store.ts";
 import type { Strategy } from "./strategies/strategy.ts";
+import type { SubscriptionQuota } from "./subscription-quota.ts";
 
 /** The long-lived parts that the use cases share. Each use case takes this, a caller and input. */
 export interface Services extends Store {
@@ -17,4 +19,7 @@ export interface Services extends Store {
   limitMutations: RateLimit;
   limitWrongCodes: RateLimit;
   observe: Observe;
+  /** Those whom the coupon poll keeps up to date. */
+  subscribers: Set<Subscriber>;
+  subscriptionQuota: SubscriptionQuota;
 }

@@ -18,6 +18,7 @@ export interface Metrics {
   batchSize: Histogram;
   queueDepth: Gauge;
   lockWait: Histogram<"lock">;
+  subscriptions: Gauge;
 }
 
 const SECONDS = exponentialBuckets(0.001, 2, 15);
@@ -60,5 +61,6 @@ export function createMetrics(): Metrics {
       labelNames: ["lock"],
       buckets: SECONDS,
     }),
+    subscriptions: new Gauge(named("subscriptions", "Subscriptions open on this instance.")),
   };
 }

@@ -1,0 +1,10 @@
+import type { Coupon } from "../../domain/coupon.ts";
+import { watchCoupon } from "../../services/watch-coupon.ts";
+import type { SubscriptionResolvers } from "../resolver-types.generated.ts";
+
+export const Subscription: SubscriptionResolvers = {
+  couponUpdated: {
+    subscribe: (_, { id }, { services, caller }) => watchCoupon(services, caller, id),
+    resolve: (coupon: Coupon) => coupon,
+  },
+};

@@ -1,0 +1,14 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+const PATIENCE_MS = 20_000;
+
+/** Resolves with the first truthy value of `probe`. */
+export async function eventually(probe) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (Date.now() < deadline) {
+    const value = await probe();
+    if (value) return value;
+    await sleep(10);
+  }
+  throw new Error(`Never came true: ${probe}`);
+}

@@ -1,0 +1,10 @@
+import { send } from "./client.ts";
+import { SERVICE_KEY } from "./credentials.ts";
+
+/** A server's metrics, by series as Prometheus prints it: `name{label="value"}`. */
+export async function scrape(server) {
+  const headers = { authorization: `Bearer ${SERVICE_KEY}` };
+  const { text } = await send(`${server.url}/metrics`, { headers });
+  const samples = [...text.matchAll(/^(\w.*) (\S+)$/gm)];
+  return Object.fromEntries(samples.map(([, series, value]) => [series, Number(value)]));
+}
