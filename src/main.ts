@@ -28,6 +28,12 @@ program
     (await import("./cli/token.ts")).printToken(user, options.minutes),
   );
 
+program
+  .command("verify")
+  .description("recompute stock, limits and redemptions from the rows, and name each mismatch")
+  .option("--json", "print one JSON document")
+  .action(async (options: { json?: boolean }) => (await import("./cli/verify.ts")).verify(options));
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -44,6 +44,17 @@ export async function migrate(url: string): Promise<string[]> {
   }
 }
 
+/** For commands that only read, and so must not migrate. */
+export async function requireCurrentTables(client: pg.Client): Promise<void> {
+  const books = await readBooks(client);
+  if (!firstPending(await readMigrations(), books)) return;
+  throw new OperatorError(
+    books.length === 0
+      ? "The database has none of coupond's tables. Check DATABASE_URL, or run `coupond migrate`."
+      : "The database's tables are older than this coupond. Run `coupond migrate` first.",
+  );
+}
+
 async function readMigrations(): Promise<Migration[]> {
   const entries = await readdir(FOLDER, { withFileTypes: true });
   const names = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);

@@ -1,0 +1,50 @@
+import { onlyRow, withSnapshot, type Rows } from "../snapshot.ts";
+import { FACTS } from "./facts.ts";
+import { RULES, type Rule } from "./rules.ts";
+
+export interface Mismatch {
+  check: string;
+  couponId: string;
+  claimId: string | null;
+  message: string;
+}
+
+/** How much was looked at. */
+export interface Checked {
+  coupons: number;
+  claims: number;
+  redemptions: number;
+  events: number;
+}
+
+const CHECKED = `
+  SELECT (SELECT count(*) FROM coupons) AS coupons, count(*) AS claims,
+         count(*) FILTER (WHERE state = 'REDEEMED') AS redemptions,
+         (SELECT count(*) FROM events) + (SELECT coalesce(sum(count), 0) FROM pending_events) AS events
+  FROM claims`;
+
+const MISMATCHES = `${FACTS} ${Object.entries(RULES).map(breachesIn).join(" UNION ALL ")}`;
+
+/** Checks every rule on one snapshot, and lends the outcome to `report`. */
+export function findMismatches(
+  url: string,
+  report: (checked: Checked, mismatches: Rows<Mismatch>) => Promise<void>,
+): Promise<void> {
+  return withSnapshot<{ checked: Checked; mismatches: Mismatch }, void>(
+    url,
+    { checked: { text: CHECKED }, mismatches: { text: MISMATCHES } },
+    async ({ checked, mismatches }) => report((await onlyRow(checked))!, mismatches),
+  );
+}
+
+/** One pass over the table. Only a row that breaks some rule is asked which. */
+function breachesIn([table, rules]: [string, Rule[]]): string {
+  const verdicts = rules.map(({ check, brokenWhen, says: [template, ...values] }) => {
+    const message = `format(${[`'${template}'`, ...values].join(", ")})`;
+    return `('${check}', CASE WHEN ${brokenWhen} THEN ${message} COLLATE "C" END)`;
+  });
+  return `
+    SELECT "check", coupon_id AS "couponId", claim_id AS "claimId", message
+    FROM ${table}, LATERAL (VALUES ${verdicts.join(", ")}) verdict ("check", message)
+    WHERE message IS NOT NULL AND (${rules.map(({ brokenWhen }) => `(${brokenWhen})`).join(" OR ")})`;
+}
