@@ -1,8 +1,8 @@
 import { duels, formatNumber } from "./tables.js";
 
 const WIDTH = 760;
-const BARS_LEFT = 230;
-const BARS_WIDTH = 400;
+const BARS_LEFT = 246;
+const BARS_WIDTH = 370;
 const BAR = 18;
 const ROW = 56;
 const TOP = 84;
