@@ -56,7 +56,7 @@ function executorPlugin(
       if (!operation) return null;
       const { data, errors } = await execute({
         document,
-        queryHash,
+        queryHash: queryHash as string,
         request,
         context: contextValue,
       });
