@@ -26,13 +26,18 @@ describe("in a browser", () => {
     await shown(page, expected);
   }
 
-  test("the examples create, claim, conflict and redeem with nothing typed", async () => {
+  test("the examples create, claim, conflict, redeem and watch with nothing typed", async () => {
     const { page, problems } = await open(`${app.url}/graphql#key=${ADMIN_KEY}`);
     await run(page, "Create", "cpn_");
     await run(page, "Claim", "clm_");
     await run(page, "Conflict", "VERSION_CONFLICT");
     if (process.env.SCREENSHOTS) await page.screenshot({ path: "docs/images/graphiql.png" });
     await run(page, "Redeem", "REDEEMED");
+    await run(page, "Watch", /"stock":\s99/);
+
+    const [{ coupon_id: couponId }] = await app.sql("SELECT coupon_id FROM claims");
+    await app.service.claimCoupon({ couponId, userId: "user-3" });
+    await shown(page, /"stock":\s98/);
 
     expect(page.url()).toBe(`${app.url}/graphql`);
     expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(ADMIN_KEY);
