@@ -11,9 +11,11 @@ import { createAuthenticator, type Authenticate } from "./http/credentials.ts";
 import { createHandler } from "./http/routes.ts";
 import { listen } from "./http/server.ts";
 import { jwksVerifier, secretVerifier, type VerifyToken } from "./http/tokens.ts";
+import { webhookReceiver } from "./http/webhook-receiver.ts";
 import { acceptSockets } from "./http/websocket/upgrade.ts";
 import { createChangeCommitter } from "./services/commit-changes.ts";
 import { createGate } from "./services/concurrency/gate.ts";
+import type { Stop } from "./services/concurrency/repeat.ts";
 import { startCouponPoll } from "./services/coupon-poll.ts";
 import { startFeedUpkeep } from "./services/feed.ts";
 import { createLoaders } from "./services/loaders.ts";
@@ -23,6 +25,8 @@ import { createReadiness } from "./services/readiness.ts";
 import type { Services } from "./services/services.ts";
 import { STRATEGIES } from "./services/strategies/choose.ts";
 import { createSubscriptionQuota } from "./services/subscription-quota.ts";
+import { startWebhookDelivery } from "./services/webhooks/deliver.ts";
+import { startWebhookLagGauges } from "./services/webhooks/lag.ts";
 import type { Logger } from "./telemetry/log.ts";
 import { createMetrics } from "./telemetry/metrics.ts";
 
@@ -64,7 +68,11 @@ export async function startApp(
     prepare: createSubscriptionPreparer(schema, inspect),
     maxSockets: config.COUPOND_MAX_SUBSCRIPTIONS,
   });
-  const tasks = [startFeedUpkeep(services, log), startCouponPoll(db, services.subscribers, log)];
+  const tasks = [
+    startFeedUpkeep(services, log),
+    startCouponPoll(db, services.subscribers, log),
+    ...startWebhooks(config, services, log),
+  ];
 
   return {
     url: listener.url,
@@ -100,6 +108,13 @@ function wireServices(
     subscribers: new Set(),
     subscriptionQuota: createSubscriptionQuota(config.COUPOND_MAX_SUBSCRIPTIONS, metrics),
   };
+}
+
+function startWebhooks(config: Config, services: Services, log: Logger): Stop[] {
+  const { COUPOND_WEBHOOK_URL: url, COUPOND_WEBHOOK_SECRET: secret } = config;
+  if (!url || !secret) return [];
+  const receiver = webhookReceiver(url, secret, config.COUPOND_WEBHOOK_TIMEOUT_MS);
+  return [startWebhookDelivery(services, receiver, log), startWebhookLagGauges(services, log)];
 }
 
 function wireAuthentication(config: Config): Authenticate {

@@ -30,6 +30,13 @@ const key = z.string().regex(/^[\x21-\x7e]{16,}$/, {
   error: "each key must be 16 or more ASCII characters; make one with `openssl rand -hex 32`",
 });
 
+const webhookSecret = z
+  .string()
+  .regex(/^whsec_(?:[A-Za-z0-9+/]{4}){8,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/, {
+    error:
+      "must be whsec_ and 24 or more bytes in base64; make them with `openssl rand -base64 32`",
+  });
+
 const settings = z.object({
   HOST: z.string().default("127.0.0.1"),
   PORT: whole(0, 65_535).default(4000),
@@ -53,6 +60,9 @@ const settings = z.object({
   COUPOND_MAX_SUBSCRIPTIONS: whole(1, 1_000_000).default(10_000),
   COUPOND_USER_MUTATIONS_PER_MINUTE: whole(1, 1_000_000_000).default(120),
   COUPOND_WRONG_CODES_PER_MINUTE: whole(1, 1_000_000_000).default(10),
+  COUPOND_WEBHOOK_URL: webUrl.optional(),
+  COUPOND_WEBHOOK_SECRET: webhookSecret.optional(),
+  COUPOND_WEBHOOK_TIMEOUT_MS: whole(100, 20_000).default(10_000),
   COUPOND_LOG_LEVEL: oneOf(["debug", "info", "warn", "error", "silent"]).default("info"),
 });
 
@@ -88,6 +98,10 @@ function contradictions(config: Config): string[] {
     [
       config.COUPOND_SERVICE_KEYS.some((key) => config.COUPOND_ADMIN_KEYS.includes(key)),
       "COUPOND_SERVICE_KEYS: a key cannot also be in COUPOND_ADMIN_KEYS",
+    ],
+    [
+      !config.COUPOND_WEBHOOK_URL !== !config.COUPOND_WEBHOOK_SECRET,
+      "COUPOND_WEBHOOK_URL: set both this and COUPOND_WEBHOOK_SECRET, or neither",
     ],
   ];
   return rules.filter(([broken]) => broken).map(([, message]) => message);

@@ -12,6 +12,10 @@ const { sql } = Prisma;
 const ID_PREFIX = "evt_";
 const EVENTS_PER_MOVE = 2_000;
 
+export function eventId(position: number): string {
+  return ID_PREFIX + position;
+}
+
 /** Must run after the changed rows are locked: the events of one row then keep their order. */
 export function insertEvents(events: AuditEvent[]): Prisma.Sql {
   return sql`INSERT INTO pending_events (count, events) VALUES (${events.length}, ${json(events)})`;

@@ -19,6 +19,9 @@ export interface Metrics {
   queueDepth: Gauge;
   lockWait: Histogram<"lock">;
   subscriptions: Gauge;
+  webhookAttempts: Counter<"outcome">;
+  webhookLagEvents: Gauge;
+  webhookLagSeconds: Gauge;
 }
 
 const SECONDS = exponentialBuckets(0.001, 2, 15);
@@ -62,5 +65,13 @@ export function createMetrics(): Metrics {
       buckets: SECONDS,
     }),
     subscriptions: new Gauge(named("subscriptions", "Subscriptions open on this instance.")),
+    webhookAttempts: new Counter({
+      ...named("webhook_attempts_total", "POSTs from this instance: delivered or failed."),
+      labelNames: ["outcome"],
+    }),
+    webhookLagEvents: new Gauge(named("webhook_lag_events", "Events not yet delivered.")),
+    webhookLagSeconds: new Gauge(
+      named("webhook_lag_seconds", "Age of the oldest of those events."),
+    ),
   };
 }

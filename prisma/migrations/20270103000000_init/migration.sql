@@ -103,3 +103,14 @@ CREATE TABLE events (
 );
 
 CREATE INDEX events_coupon_id_position_idx ON events (coupon_id, position);
+
+CREATE TABLE webhook_cursor (
+  id           integer PRIMARY KEY DEFAULT 1 CHECK (id = 1),
+  version      bigint NOT NULL DEFAULT 1,
+  delivered    bigint NOT NULL DEFAULT 0,
+  batch_size   integer CHECK (batch_size >= 1),
+  failures     integer NOT NULL DEFAULT 0,
+  leased_until timestamptz(3)
+);
+
+INSERT INTO webhook_cursor DEFAULT VALUES;

@@ -1,0 +1,70 @@
+import { afterAll, expect } from "@jest/globals";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { Webhook } from "standardwebhooks";
+import { useApp } from "../support/app.ts";
+import { eventually } from "../support/eventually.ts";
+import { freePort } from "../support/process.js";
+
+export const SECRET = `whsec_${randomBytes(32).toString("base64")}`;
+
+/**
+ * An app whose webhooks go to a receiver that verifies each. A test sets `receiver.answer` to give
+ * a status, or a promise of one. `posts` is every request, and `events` what it accepted.
+ */
+export function useWebhooks({ instances = 1, env = {} } = {}) {
+  const server = createServer(async (request, response) => {
+    const { url, headers } = request;
+    const body = await buffer(request);
+    const message = new Webhook(SECRET).verify(body, headers);
+    const post = { url, headers, body, message, id: headers["webhook-id"], at: performance.now() };
+    receiver.posts.push(post);
+    const status = await receiver.answer(post);
+    if (status < 300) receiver.events.push(...message.events);
+    response.writeHead(status, { location: "/elsewhere" }).end();
+  });
+  let port;
+  const receiver = {
+    posts: [],
+    events: [],
+    answer: (_post) => 204,
+    start: () => once(server.listen(port, "127.0.0.1"), "listening"),
+    stop: () => server.close().closeAllConnections(),
+  };
+  afterAll(receiver.stop);
+
+  const app = useApp({
+    instances,
+    async env() {
+      port = await freePort();
+      await receiver.start();
+      return {
+        COUPOND_WEBHOOK_URL: `http://hook:pass-in-url@127.0.0.1:${port}/in?token=key-in-query`,
+        COUPOND_WEBHOOK_SECRET: SECRET,
+        ...env,
+      };
+    },
+  });
+
+  /** Waits until the receiver has accepted the API's whole feed: each event once, in order. */
+  async function expectWholeFeed() {
+    const feed = [];
+    for (let page; page?.pageInfo.hasNextPage !== false; feed.push(...page.nodes)) {
+      page = await app.service.events({ first: 1000, after: page?.pageInfo.endCursor });
+    }
+    await eventually(() => receiver.events.length >= feed.length);
+    expect(receiver.events).toEqual(feed);
+    return feed;
+  }
+
+  /** Makes `count` claims on a new coupon, in one request. */
+  async function claimMany(count) {
+    const { id: couponId } = await app.newCoupon({ quantity: count });
+    const claims = Array.from({ length: count }, (_, n) => ({ couponId, userId: `u${n}` }));
+    await app.service.claimCoupons({ claims });
+  }
+
+  return { app, receiver, expectWholeFeed, claimMany };
+}
