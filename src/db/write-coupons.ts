@@ -96,7 +96,8 @@ function columns(coupon: Coupon) {
 }
 
 function prismaColumns(coupon: Coupon) {
-  // Behind `toJSON`, Prisma takes the value as it is and looks for none of its own tags inside.
-  const metadata = coupon.metadata === null ? Prisma.DbNull : { toJSON: () => coupon.metadata };
+  // Prisma reads keys such as `$type` in an object as its own tags. This hands it finished JSON text.
+  const asText = { toJSON: () => ({ $type: "Json", value: JSON.stringify(coupon.metadata) }) };
+  const metadata = coupon.metadata === null ? Prisma.DbNull : asText;
   return { ...columns(coupon), metadata };
 }
