@@ -1,0 +1,90 @@
+import { expect, test } from "@jest/globals";
+import { useApp } from "../support/app.ts";
+import { eventually } from "../support/eventually.ts";
+import { atOnce, outcome, tally } from "../support/outcomes.ts";
+import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
+import { startShoppers } from "../support/shoppers.ts";
+
+const app = useApp({ instances: 2 });
+const rowsOf = (id) => app.count("claims WHERE coupon_id = $1", [id]);
+const newIds = (count, input?) => atOnce(count, async () => (await app.newCoupon(input)).id);
+const rename = (id, name) => ({ id, match: "ANY", patch: { name } });
+
+// A deadlock would be answered as CONTENDED, so these accept nothing but success.
+test.each([false, true])("opposed edits in a rush all land, with atomic: %s", async (atomic) => {
+  const ids = await newIds(4, { quantity: 1e6 });
+  const shoppers = startShoppers(app.service, ids);
+  const results = [];
+  try {
+    await shoppers.served(20);
+    await atOnce(4, async (editor) => {
+      for (let round = 0; round < 10; round++) {
+        const order = editor % 2 ? ids : ids.toReversed();
+        const updates = order.map((id) => rename(id, `${editor}.${round}`));
+        results.push(...(await app.admin.updateCoupons({ updates, atomic })));
+      }
+    });
+  } finally {
+    await shoppers.stop();
+  }
+  expect(tally(results)).toEqual({ OK: 160 });
+  expect(tally(shoppers.results)).toEqual({ OK: shoppers.sent });
+  for (const id of ids) {
+    const issued = await rowsOf(id);
+    expect(await app.admin.coupon({ id })).toMatchObject({ issued, version: 1 + 40 + issued });
+  }
+});
+
+test("opposed atomic claims give each user both coupons or neither", async () => {
+  const ids = await newIds(2, { quantity: 10 });
+  const results = await atOnce(30, (n) => {
+    const order = n % 4 < 2 ? ids : ids.toReversed();
+    const claims = order.map((couponId) => ({ couponId, userId: `u${n}` }));
+    return app.service.claimCoupons({ claims, atomic: true });
+  });
+  expect([await rowsOf(ids[0]), await rowsOf(ids[1])]).toEqual([10, 10]);
+  expect(tally(results.map((pair) => ({ code: pair.map(outcome).join() })))).toEqual({
+    "OK,OK": 10,
+    "SOLD_OUT,SOLD_OUT": 20,
+  });
+});
+
+test("bulk and single claims together give out exactly the stock", async () => {
+  const ids = await newIds(2, { quantity: 30 });
+  const results = await atOnce(80, (n) => {
+    const claims = ids.map((couponId) => ({ couponId, userId: `u${n}` }));
+    return n % 3 ? app.service.claimCoupons({ claims }) : app.service.claimCoupon(claims[n % 2]);
+  });
+  expect([await rowsOf(ids[0]), await rowsOf(ids[1])]).toEqual([30, 30]);
+  expect(tally(results.flat())).toEqual({ OK: 60, SOLD_OUT: 73 });
+});
+
+test("one locked coupon costs only its own items, unless the call is atomic", async () => {
+  const ids = await newIds(2);
+  const updates = ids.map((id) => rename(id, "New"));
+  const claims = ids.map((couponId) => ({ couponId, userId: "ann" }));
+  const answers = await whileLocked(app, ids[1], async () => [
+    await app.admin.updateCoupons({ updates, atomic: true }),
+    await app.admin.updateCoupons({ updates }),
+    await app.service.claimCoupons({ claims }),
+  ]);
+  expect(answers.map((results) => results.map(outcome))).toEqual([
+    ["CONTENDED", "CONTENDED"],
+    ["OK", "CONTENDED"],
+    ["OK", "CONTENDED"],
+  ]);
+});
+
+test("edits that pass a code on wait for a locked coupon, so that their order holds", async () => {
+  const [[giver], [taker]] = [await newIds(1, { code: "PASSED" }), await newIds(1)];
+  const updates = [
+    { id: giver, match: "ANY", patch: { code: null } },
+    { id: taker, match: "ANY", patch: { code: "PASSED" } },
+  ];
+  const [results] = await whileLocked(app, giver, async () => {
+    const pending = app.admin.updateCoupons({ updates });
+    await eventually(() => waitingForLocks(app));
+    return [pending];
+  });
+  expect(tally(await results)).toEqual({ OK: 2 });
+});

@@ -1,0 +1,73 @@
+import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { useApp } from "../support/app.ts";
+import { atOnce, tally } from "../support/outcomes.ts";
+import { startPostgres } from "../support/postgres.js";
+import { requires } from "../support/requires.ts";
+
+requires("postgres");
+let postgres, ids;
+const app = useApp({
+  async env() {
+    const settings = { shared_preload_libraries: "pg_stat_statements" };
+    postgres = await startPostgres({ settings });
+    return { DATABASE_URL: postgres.url };
+  },
+});
+afterAll(() => postgres.stop());
+
+beforeAll(async () => {
+  await app.sql("CREATE EXTENSION pg_stat_statements");
+  ids = await atOnce(
+    100,
+    async () => (await app.newCoupon({ quantity: 100, perUserLimit: 50 })).id,
+  );
+  await app.service.claimCoupons({ claims: ids.map((couponId) => ({ couponId, userId: "ann" })) });
+});
+
+/** The statements that the server ran for the work. The pattern leaves out background tasks. */
+async function statementsFor(work) {
+  await app.sql("SELECT pg_stat_statements_reset()");
+  await work();
+  const [{ calls }] = await app.sql(`
+    SELECT sum(calls)::int AS calls FROM pg_stat_statements
+    WHERE query ~ 'coupons|claims|INTO pending_events'`);
+  return calls;
+}
+
+async function expectFlat(most, work) {
+  const few = await statementsFor(() => work(2));
+  expect(few).toBeLessThanOrEqual(most);
+  expect(await statementsFor(() => work(100))).toBe(few);
+}
+
+test("a nested query costs one statement for each level", () =>
+  expectFlat(4, async (first) => {
+    const { coupons } = await app.admin.query(`{ coupons(first: ${first}) { nodes {
+      claims(first: 2) { nodes { coupon { claims(first: 1) { nodes { id } } } } } } } }`);
+    const leaves = coupons.nodes.flatMap(({ claims }) => claims.nodes[0].coupon.claims.nodes);
+    expect(leaves).toHaveLength(first);
+  }));
+
+test("a wallet with its coupons costs two statements", () =>
+  expectFlat(2, async (first) => {
+    const wallet = `{ claims(first: ${first}) { nodes { coupon { name } } } }`;
+    expect((await app.user("ann").query(wallet)).claims.nodes).toHaveLength(first);
+  }));
+
+describe.each([false, true])("with atomic: %s, the statements do not grow with", (atomic) => {
+  test.each(["name", "code"])("the items of updateCoupons that set a %s", (field) =>
+    expectFlat(4, async (count) => {
+      const updates = ids.slice(0, count).map((id, n) => {
+        return { id, match: "ANY", patch: { [field]: `${atomic}-${count}-${n}` } };
+      });
+      expect(tally(await app.admin.updateCoupons({ updates, atomic }))).toEqual({ OK: count });
+    }),
+  );
+
+  test("the items of claimCoupons", () =>
+    expectFlat(4, async (count) => {
+      const item = { userId: "bob", idempotencyKey: `${atomic}-${count}` };
+      const claims = ids.slice(0, count).map((couponId) => ({ couponId, ...item }));
+      expect(tally(await app.service.claimCoupons({ claims, atomic }))).toEqual({ OK: count });
+    }));
+});
