@@ -5,17 +5,26 @@ export const newClaimCode: () => string = customAlphabet("0123456789ABCDEFGHJKMN
 export const COUPON_CODE = /^[A-Za-z0-9_-]{3,64}$/;
 const CLAIM_CODE = /^[0-9A-HJKMNP-TV-Z]{12}$/;
 
+/** A Japanese keyboard's hyphen key gives the long vowel mark, which Unicode does not call a dash. */
+const DASHES = /[\p{Dash}ー]/gu;
+
+/** The quotes and stops that are copied along with a code. Inside one they count: 7.5 is not 75. */
+const IN_A_SENTENCE =
+  /^[\p{Quotation_Mark}`]*([\w-]+)[\p{Quotation_Mark}`\p{Terminal_Punctuation}]*$/u;
+
 /** Undoes what keyboards and mail clients do: full-width letters, dashes, invisible characters. */
 export function unmangle(typed: string): string {
   return typed
     .normalize("NFKC")
-    .replace(/\p{Dash}/gu, "-")
-    .replace(/\p{Cf}/gu, "")
+    .replace(DASHES, "-")
+    .replace(/[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, "")
     .trim();
 }
 
 function compact(typed: string): string {
-  return unmangle(typed).replace(/\s/g, "").toUpperCase();
+  // On a Turkish keyboard the capital of i is İ.
+  const text = unmangle(typed).replace(/\s/g, "").toUpperCase().replaceAll("İ", "I");
+  return IN_A_SENTENCE.exec(text)?.[1] ?? "";
 }
 
 /** The form in which coupon codes are compared, or null if the text cannot be one. */
