@@ -1,6 +1,7 @@
 import type { Claim, ClaimStatus } from "../domain/claim.ts";
 import { toPage, type Page, type PageRequest } from "../domain/page.ts";
 import { json, textArray, type Session } from "./database.ts";
+import { FILTER_TIME } from "./filter-time.ts";
 import { Prisma } from "./generated/client.ts";
 import { toClaim, type ClaimRow } from "./rows.ts";
 
@@ -42,10 +43,13 @@ export async function listClaims(
   couponIds: string[] | [null],
   filter: ClaimFilter,
 ): Promise<Page<Claim>[]> {
-  const { rows, now } = await db.query<{ claims: ClaimRow[] | null }>(sql`
-    SELECT (SELECT json_agg(page) FROM (${pageQuery(filter, couponIds[0] !== null)}) page) AS claims
+  const { rows } = await db.query<{ claims: ClaimRow[] | null; as_of: number }>(sql`
+    SELECT (SELECT json_agg(page) FROM (${pageQuery(filter, couponIds[0] !== null)}) page) AS claims,
+           ${FILTER_TIME} AS as_of
     FROM json_array_elements_text(${json(couponIds)}) AS wanted(id)`);
-  return rows.map(({ claims }) => toPage(claims?.map((row) => toClaim(row, now)) ?? [], filter));
+  return rows.map(({ claims, as_of }) =>
+    toPage(claims?.map((row) => toClaim(row, as_of)) ?? [], filter),
+  );
 }
 
 function pageQuery({ first, after, userId, status }: ClaimFilter, ofCoupon: boolean): Prisma.Sql {

@@ -1,6 +1,7 @@
 import type { Coupon, CouponStatus } from "../domain/coupon.ts";
 import { toPage, type Page, type PageRequest } from "../domain/page.ts";
 import { textArray, type Session } from "./database.ts";
+import { FILTER_TIME } from "./filter-time.ts";
 import { Prisma } from "./generated/client.ts";
 import { toCoupon, type CouponRow } from "./rows.ts";
 
@@ -31,12 +32,12 @@ export async function listCoupons(
   request: PageRequest & { status?: CouponStatus | null; onlyPublic: boolean },
 ): Promise<Page<Coupon>> {
   const { first, after, status, onlyPublic } = request;
-  const { rows, now } = await db.query<CouponRow>(sql`
-    SELECT * FROM coupons WHERE true
+  const { rows } = await db.query<CouponRow & { as_of: number }>(sql`
+    SELECT *, ${FILTER_TIME} AS as_of FROM coupons WHERE true
       ${after ? sql`AND id < ${after}` : empty}
       ${status ? sql`AND ${STATUS} = ${status}` : empty}
       ${onlyPublic ? sql`AND visibility = 'PUBLIC'` : empty}
     ORDER BY id DESC LIMIT ${first + 1}`);
-  const coupons = rows.map((row) => toCoupon(row, now));
+  const coupons = rows.map((row) => toCoupon(row, row.as_of));
   return toPage(coupons, request);
 }
