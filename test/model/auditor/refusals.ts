@@ -1,0 +1,64 @@
+import { CONTRACT, RETRY, TOO_FEW } from "./promises.ts";
+import { claimVerdicts, couponVerdict } from "./rules.ts";
+import { statesDuring, stockOf } from "./timelines.ts";
+
+/** A refusal, or a repeat that changed nothing, must be right at some moment of its request. */
+export function checkRefusals(requests, timelines, report) {
+  for (const request of requests) {
+    const { field, args, answer, undone } = request;
+    const said = answer.replayed && field !== "claimCoupon" ? "UNCHANGED" : answer.code;
+    // These two say only that nothing was written, which the feed's lack of an author would belie.
+    if (!said || said === "CONTENDED" || said === "ROLLED_BACK") continue;
+
+    const timeline = timelines.get(args.couponId ?? args.id);
+    const isRight = (state) => {
+      // In an atomic call, an item meets the changes of those before it, which were then undone.
+      if (undone > 0) return said !== "SOLD_OUT" || stockOf(state) <= undone;
+      if ("holders" in state) return couponVerdict(request, state, timeline) === said;
+      return momentsOf(request, state).some((at) =>
+        claimVerdicts(request, state, at).includes(said),
+      );
+    };
+    if (!statesDuring(timeline, request).some(isRight)) {
+      const promise = { SOLD_OUT: TOO_FEW, UNCHANGED: RETRY }[said] ?? CONTRACT;
+      report(promise, `${said} was true at no moment of the request`, request);
+    }
+  }
+}
+
+/** One from each stretch of the request in which the claim's status can differ. */
+function momentsOf({ sent, answered }, claim) {
+  const [first, last] = [sent.time - 1, answered.time + 1];
+  const lapse = Date.parse(claim.order?.expiresAt);
+  return [first, lapse, last].filter((time) => time >= first && time <= last);
+}
+
+/** All tries with one key name one resource, and none is refused after one has succeeded. */
+export function checkKeys(requests, report) {
+  const firsts = new Map();
+  const keyed = requests.filter(({ args }) => args.idempotencyKey);
+  const keyOf = ({ args }) => [args.couponId, args.userId, args.idempotencyKey].join();
+  const idOf = ({ answer }) => (answer.coupon ?? answer.claim)?.id;
+
+  for (const request of keyed.filter(idOf)) {
+    if (!firsts.has(keyOf(request))) firsts.set(keyOf(request), request);
+  }
+  for (const request of keyed) {
+    const first = firsts.get(keyOf(request));
+    if (!first || request.answer.code === "CONTENDED" || idOf(request) === idOf(first)) continue;
+    if (idOf(request) || request.sent.tick > first.answered.tick) {
+      report(RETRY, "a retry did not get the first result", first, request);
+    }
+  }
+}
+
+export function checkAtomicCalls(calls, report) {
+  for (const call of calls.filter(({ args, answer }) => args.atomic && !answer.fault)) {
+    const codes = new Set(call.answer.flatMap(({ code }) => code ?? []));
+    const wrote = call.answer.some(({ code, replayed }) => !code && !replayed);
+    if (codes.size > 0 && wrote) report(CONTRACT, "an atomic call was written in part", call);
+    if (codes.size === 1 && codes.has("ROLLED_BACK")) {
+      report(CONTRACT, "an atomic call was rolled back with no item at fault", call);
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import { beforeAll, expect, test } from "@jest/globals";
+import { useApp } from "../support/app.ts";
+import { operations } from "../support/operations.ts";
+import { audit } from "./auditor/audit.ts";
+import { recordHistory } from "./record-history.ts";
+import { MUTATIONS } from "./workload.ts";
+
+// `npm run test:model` runs many fresh seeds, and MODEL_SEED=n runs one again. A seed fixes each
+// client's dice, but not how the processes interleave, so a rare failure may take several tries.
+const { MODEL_SEED, MODEL_ROUNDS } = process.env;
+const firstSeed = Number(MODEL_SEED ?? (MODEL_ROUNDS ? Date.now() : 1));
+const seeds = Array.from({ length: Number(MODEL_ROUNDS ?? 1) }, (_, n) => firstSeed + n);
+
+const app = useApp({
+  instances: 2,
+  redis: true,
+  env: { COUPOND_USER_MUTATIONS_PER_MINUTE: "1000000" },
+});
+
+beforeAll(async () => {
+  const others = ["row-lock", "optimistic", "mutex", "redis-lock", "redis-watchdog"];
+  app.servers.push(...(await Promise.all(others.map((s) => app.start({ COUPOND_STRATEGY: s })))));
+});
+
+test("the workload knows every mutation in the schema", () => {
+  const all = Object.keys(operations).filter((name) => operations[name].startsWith("mutation"));
+  expect(MUTATIONS.toSorted()).toEqual(all.sort());
+});
+
+test.each(seeds)(
+  "seven processes of mixed strategies keep every promise (MODEL_SEED=%d)",
+  async (seed) => {
+    const history = await recordHistory(app, seed, 1500);
+    expect(audit(history).slice(0, 5)).toEqual([]);
+
+    // A history in which little happened would pass any audit.
+    const codes = history.calls.flatMap(({ answer }) => answer).map(({ code }) => code);
+    expect(codes).toEqual(
+      expect.arrayContaining(["SOLD_OUT", "USER_LIMIT_REACHED", "VERSION_CONFLICT", "ROLLED_BACK"]),
+    );
+    expect(history.events.map(({ type }) => type)).toEqual(
+      expect.arrayContaining(["coupon.updated", "claim.redeemed", "claim.cancelled"]),
+    );
+  },
+  180_000,
+);

@@ -1,0 +1,84 @@
+import { afterEach, expect, test } from "@jest/globals";
+import { readdirSync, readFileSync } from "node:fs";
+import { useApp } from "../support/app.ts";
+import { audit } from "./auditor/audit.ts";
+import { CONTRACT, DURABLE, LOST_EDIT, RETRY, TOO_FEW, TOO_MANY } from "./auditor/promises.ts";
+import { recordHistory } from "./record-history.ts";
+
+const app = useApp({ instances: 2, env: { COUPOND_USER_MUTATIONS_PER_MINUTE: "1000000" } });
+
+// Each fault is a trigger that corrupts the real servers' writes behind their backs.
+const FAULTS = [
+  {
+    fault: "the last unit is never taken from stock",
+    on: "UPDATE ON coupons",
+    body: "NEW.stock := greatest(NEW.stock, 1)",
+    finding: { promise: TOO_MANY, what: "more are out than the quantity" },
+  },
+  {
+    fault: "claims are stored under another user",
+    on: "INSERT ON claims",
+    body: "NEW.user_id := NEW.id",
+    finding: { promise: TOO_MANY, what: "a user passed the limit in force" },
+  },
+  {
+    fault: "a claim empties the stock",
+    on: "UPDATE ON coupons",
+    body: "IF NEW.stock < OLD.stock THEN NEW.stock := 0; END IF",
+    finding: { promise: TOO_FEW, what: "SOLD_OUT was true at no moment of the request" },
+  },
+  {
+    fault: "changes to claims are acknowledged and not stored",
+    on: "UPDATE ON claims",
+    body: "IF NEW.state <> 'RETURNED' THEN NEW := OLD; END IF",
+    finding: { promise: DURABLE, what: "a row is not as its last change left it" },
+  },
+  {
+    fault: "idempotency keys are forgotten",
+    on: "INSERT ON claims",
+    body: "NEW.idempotency_key := NULL",
+    finding: { promise: RETRY, what: "a retry did not get the first result" },
+  },
+  {
+    fault: "which fields were edited is forgotten",
+    on: "UPDATE ON coupons",
+    body: "NEW.field_versions := '{}'",
+    finding: { promise: LOST_EDIT, what: "a write went ahead in place of VERSION_CONFLICT" },
+  },
+  {
+    fault: "some events lose their claim",
+    on: "INSERT ON events",
+    body: "IF NEW.position % 7 = 0 THEN NEW.claim_id := 'lost'; END IF",
+    finding: { promise: CONTRACT, what: "the feed skips, repeats or reorders a version" },
+  },
+];
+
+afterEach(() => app.sql("DROP FUNCTION IF EXISTS fault CASCADE"));
+
+test.each(FAULTS)("the auditor notices when $fault", async ({ on, body, finding }) => {
+  await app.sql(`CREATE FUNCTION fault() RETURNS trigger LANGUAGE plpgsql
+                 AS $$ BEGIN ${body}; RETURN NEW; END $$`);
+  await app.sql(`CREATE TRIGGER fault BEFORE ${on} FOR EACH ROW EXECUTE FUNCTION fault()`);
+
+  // Whether one short history runs into the fault depends on timing.
+  const found = [];
+  for (let seed = 1; seed <= 10 && !found.some(({ what }) => what === finding.what); seed++) {
+    found.push(...audit(await recordHistory(app, seed, 200)));
+  }
+  expect(found.map(({ promise, what }) => ({ promise, what }))).toContainEqual(finding);
+});
+
+test("the auditor finds nothing in the same workload with no fault planted", async () => {
+  expect(audit(await recordHistory(app, 1, 200))).toEqual([]);
+});
+
+test("the auditor imports only its own files and Node's", () => {
+  const folder = new URL("auditor/", import.meta.url);
+  const imports = readdirSync(folder).flatMap((file) =>
+    [...readFileSync(new URL(file, folder), "utf8").matchAll(/from "(.+)"/g)].map(
+      ([, path]) => path,
+    ),
+  );
+  expect(imports).toContain("./rules.ts");
+  expect(imports.filter((path) => !/^(\.\/\w+\.ts|node:\w+)$/.test(path))).toEqual([]);
+});

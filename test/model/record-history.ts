@@ -1,0 +1,59 @@
+import { randomUUID } from "node:crypto";
+import { followDuring, readToEnd } from "../events/follow.ts";
+import { createRandom } from "./random.ts";
+import { createWorkload } from "./workload.ts";
+
+const CLIENTS = 12;
+
+/**
+ * Lets clients loose on all of the app's servers, and gives the evidence: every call with its
+ * answer, the feed as a reader saw it meanwhile, and the rows that were left.
+ */
+export async function recordHistory(app, seed, steps) {
+  const run = randomUUID();
+  const known = { coupons: new Map(), claims: new Map() };
+  const calls = [];
+  let tick = 0;
+  const now = () => ({ tick: tick++, time: Date.now() });
+
+  async function send(server, { field, args }) {
+    const { admin, user } = app.on(server);
+    const client = field === "claimCoupon" && args.userId < "d" ? user(args.userId) : admin;
+    const sent = now();
+    const answer = await client[field](args).catch((error) => ({ fault: error.message }));
+    calls.push({ field, args, answer, sent, answered: now() });
+
+    for (const { coupon, claim, current } of [answer].flat()) {
+      const seen = coupon ?? claim ?? current;
+      if (seen) known[seen.id.startsWith("cpn_") ? "coupons" : "claims"].set(seen.id, seen);
+    }
+  }
+
+  async function runClient(n) {
+    const random = createRandom(`${seed}/${n}`);
+    const next = createWorkload(random, known, run);
+    const past = [];
+    for (let step = 0; step < steps / CLIENTS; step++) {
+      // A retry comes late, or while the first try is still in flight on another server.
+      const request = past.length > 0 && random.percent(10) ? random.pick(past) : next();
+      past.push(request);
+      const copies = Array.from({ length: random.percent(15) ? 2 : 1 });
+      await Promise.all(copies.map(() => send(random.pick(app.servers), request)));
+    }
+  }
+
+  const { after } = await readToEnd(app.service);
+  const { events } = await followDuring(app.service, { after, first: 50 }, () =>
+    Promise.all(Array.from({ length: CLIENTS }, (_, n) => runClient(n))),
+  );
+  const rows = async (table, from) =>
+    (
+      await app.sql(`SELECT to_json(${table}) AS row FROM ${from} WHERE description = $1`, [run])
+    ).map(({ row }) => row);
+  return {
+    calls,
+    events,
+    coupons: await rows("coupons", "coupons"),
+    claims: await rows("claims", "claims JOIN coupons ON coupons.id = coupon_id"),
+  };
+}
