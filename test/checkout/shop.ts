@@ -1,0 +1,40 @@
+import { randomUUID } from "node:crypto";
+
+export const order = (id, subtotal = 5000, currency = "USD") => ({ id, subtotal, currency });
+
+/** A refusal's code, or whether the success was a replay. */
+export const outcome = ({ code, replayed }) => code ?? (replayed ? "replayed" : "done");
+
+/** How many of the results had each outcome. */
+export function tally(results) {
+  const counts = {};
+  for (const name of results.map(outcome)) counts[name] = (counts[name] ?? 0) + 1;
+  return counts;
+}
+
+export const atOnce = (length, send) => Promise.all(Array.from({ length }, (_, n) => send(n)));
+
+/** A claim on a coupon of its own, which `input` describes. */
+export async function newClaim(app, input = {}, userId = randomUUID()) {
+  const coupon = await app.newCoupon(input);
+  const { claim } = await app.service.claimCoupon({ couponId: coupon.id, userId });
+  return { ...claim, couponId: coupon.id, coupon };
+}
+
+/** The five transitions of one claim. Each takes an order id, more arguments and headers. */
+export function checkoutOf(client, id) {
+  const call = (field, argumentsFor) => (orderId?, more?, headers?) =>
+    client[field]({ id, ...argumentsFor(orderId), ...more }, headers);
+  return {
+    reserve: call("reserveClaim", (orderId) => ({ order: order(orderId) })),
+    release: call("releaseClaim", (orderId) => ({ orderId })),
+    redeem: call("redeemClaim", (orderId) => ({ order: order(orderId) })),
+    reverse: call("reverseRedemption", (orderId) => ({ orderId })),
+    cancel: call("cancelClaim", () => ({})),
+  };
+}
+
+/** Brings a claim's `expires_at` or `reserved_until` into the past, in place of waiting for it. */
+export function passTime(app, id, column) {
+  return app.sql(`UPDATE claims SET ${column} = now() - interval '1 second' WHERE id = $1`, [id]);
+}
