@@ -60,8 +60,12 @@ export function json(value: unknown): Prisma.Sql {
   return Prisma.sql`${JSON.stringify(value)}::json`;
 }
 
-export function textArray(values: Iterable<string>): Prisma.Sql {
-  return Prisma.sql`ARRAY(SELECT json_array_elements_text(${json([...values])}))`;
+/**
+ * A cheaper `json` for ids, codes and numbers, which hold no control character and are never empty.
+ * Prisma wraps every parameter in JSON, so the quotes of a JSON one are escaped and read back again.
+ */
+export function textArray(values: Iterable<string | number | null>): Prisma.Sql {
+  return Prisma.sql`string_to_array(${[...values].join("\x7f")}, chr(127), '')`;
 }
 
 export async function ping(db: Session): Promise<void> {

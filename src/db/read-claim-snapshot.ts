@@ -1,10 +1,5 @@
-import {
-  holderOf,
-  retryOf,
-  type ClaimRequest,
-  type ClaimSnapshot,
-} from "../domain/decide-claims.ts";
-import { json, textArray, type Session } from "./database.ts";
+import type { ClaimRequest, ClaimSnapshot } from "../domain/decide-claims.ts";
+import { textArray, type Session } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
 import { toClaim, toCouponMap, type ClaimRow, type CouponRow } from "./rows.ts";
 
@@ -22,17 +17,22 @@ export async function readClaimSnapshot(
   db: Session,
   requests: ClaimRequest[],
 ): Promise<ClaimSnapshot> {
-  const couponIds = new Set(requests.map((request) => request.couponId));
-  const holders = [...new Set(requests.map(holderOf))];
-  const retries = requests.map(retryOf).filter((retry) => retry !== null);
+  const couponIds = textArray(requests.map((request) => request.couponId));
+  const userIds = textArray(requests.map((request) => request.userId));
+  const keys = textArray(requests.map((request) => request.idempotencyKey));
 
   const { rows, now } = await db.query<SnapshotRow>(Prisma.sql`
-    WITH coupon AS (SELECT * FROM coupons WHERE id = ANY(${textArray(couponIds)}))
+    WITH request AS (
+      SELECT id, id || E'\n' || user_id AS holder, key
+      FROM unnest(${couponIds}, ${userIds}, ${keys}) AS request(id, user_id, key)
+    ), coupon AS (
+      SELECT * FROM coupons WHERE id = ANY(ARRAY(SELECT DISTINCT id FROM request))
+    )
     SELECT
       (SELECT json_agg(coupon) FROM coupon) AS coupons,
       (SELECT json_object_agg(holder, slots)
-       FROM json_array_elements_text(${json(holders)}) AS holder
-       JOIN coupon ON coupon.id = split_part(holder, E'\n', 1) AND per_user_limit IS NOT NULL,
+       FROM (SELECT DISTINCT id, holder FROM request) request
+       JOIN coupon ON coupon.id = request.id AND per_user_limit IS NOT NULL,
        LATERAL (
          SELECT array_agg(slot) AS slots FROM (
            SELECT slot FROM claims
@@ -41,7 +41,7 @@ export async function readClaimSnapshot(
          ) held
        ) held WHERE slots IS NOT NULL) AS slots,
       (SELECT json_object_agg(retry, claim)
-       FROM json_array_elements_text(${json(retries)}) AS retry,
+       FROM (SELECT holder || E'\n' || key AS retry FROM request WHERE key IS NOT NULL) request,
        LATERAL (
          SELECT * FROM claims
          WHERE coupon_id || E'\n' || user_id || E'\n' || idempotency_key = retry

@@ -1,7 +1,6 @@
 import type { Coupon } from "../domain/coupon.ts";
 import type { Grant } from "../domain/decide-claims.ts";
-import { json, type Session } from "./database.ts";
-import { insertEvents } from "./events.ts";
+import { textArray, type Session } from "./database.ts";
 import { takeStock, takeStockOfMany, type Take } from "./take-stock.ts";
 
 /**
@@ -33,24 +32,33 @@ export async function writeGrants(
   return lost;
 }
 
+/** The terms come from the coupon's row, which the guard has just shown to be as it was read. */
 async function insertClaims(tx: Session, grants: Grant[], at: Date): Promise<void> {
-  const rows = grants.map(({ claim, idempotencyKey, allowance, slot }) => ({
-    id: claim.id,
-    coupon: claim.couponId,
-    holder: claim.userId,
-    code: claim.code,
-    key: idempotencyKey,
-    allowance,
-    slot,
-    discount: claim.discount,
-    expiry: claim.expiresAt,
-  }));
+  const column = (pick: (grant: Grant) => string | number | null) => textArray(grants.map(pick));
   await tx.prisma.$executeRaw`
-    WITH audit AS (${insertEvents(grants.map((grant) => grant.event))})
+    WITH granted AS (
+      SELECT * FROM unnest(
+        ${column(({ claim }) => claim.id)}, ${column(({ claim }) => claim.couponId)},
+        ${column(({ claim }) => claim.userId)}, ${column(({ claim }) => claim.code)},
+        ${column(({ claim }) => claim.expiresAt)}::float8[], ${column(({ slot }) => slot)}::int[],
+        ${column(({ request }) => request.idempotencyKey)},
+        ${column(({ request }) => request.caller.actor)},
+        ${column(({ couponVersion }) => couponVersion)}::int[]
+      ) AS granted(id, coupon_id, user_id, code, expiry, slot, key, actor, coupon_version)
+    ), audit AS (
+      INSERT INTO pending_events (count, events)
+      SELECT count(*), json_agg(event) FROM (
+        SELECT 'claim.created' AS type, coupon_id AS "couponId", id AS "claimId", actor,
+               ${at.getTime()}::bigint AS "occurredAt",
+               (SELECT data FROM (
+                  SELECT 1 AS version, user_id AS "userId", coupon_version AS "couponVersion"
+                ) data) AS data
+        FROM granted
+      ) event
+    )
     INSERT INTO claims (id, coupon_id, user_id, code, idempotency_key, allowance, slot, discount,
                         claimed_at, expires_at)
-    SELECT id, coupon, holder, code, key, allowance, slot, discount,
+    SELECT granted.id, coupon_id, user_id, granted.code, key, per_user_limit, slot, discount,
            ${at}, to_timestamp(expiry / 1000)
-    FROM json_to_recordset(${json(rows)}) AS claim(id text, coupon text, holder text, code text,
-      key text, allowance int, slot int, discount jsonb, expiry float8)`;
+    FROM granted JOIN coupons ON coupons.id = coupon_id`;
 }

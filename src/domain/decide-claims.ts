@@ -2,7 +2,6 @@ import { canReach, type KnownCaller } from "./caller.ts";
 import type { Claim } from "./claim.ts";
 import { newClaimCode } from "./code.ts";
 import { couponStatus, type Coupon } from "./coupon.ts";
-import { claimEvent, type AuditEvent } from "./event.ts";
 import { newId } from "./id.ts";
 import { notFound, type ClaimResult, type ConflictCode } from "./result.ts";
 import { checkCouponVersion, couponConflict, type Expectation } from "./version.ts";
@@ -26,10 +25,9 @@ export interface ClaimSnapshot {
 
 export interface Grant {
   claim: Claim;
-  idempotencyKey: string | null;
-  allowance: number | null;
+  request: ClaimRequest;
   slot: number | null;
-  event: AuditEvent;
+  couponVersion: number;
 }
 
 export interface ClaimDecision {
@@ -43,11 +41,11 @@ const OFFER = ["discount", "redeemBy", "claimLifetimeSeconds"];
 const NO_ORDERS: readonly string[] = [];
 
 // These two are spelled as the unique indexes on claims spell them.
-export function holderOf({ couponId, userId }: ClaimRequest): string {
+function holderOf({ couponId, userId }: ClaimRequest): string {
   return `${couponId}\n${userId}`;
 }
 
-export function retryOf(request: ClaimRequest): string | null {
+function retryOf(request: ClaimRequest): string | null {
   return request.idempotencyKey === null ? null : `${holderOf(request)}\n${request.idempotencyKey}`;
 }
 
@@ -124,8 +122,5 @@ function grant(request: ClaimRequest, coupon: Coupon, slot: number | null): Gran
     asOf: now,
     coupon,
   };
-  const details = { couponVersion: coupon.version };
-  const event = claimEvent("claim.created", claim, request.caller.actor, details);
-  const { idempotencyKey } = request;
-  return { claim, idempotencyKey, allowance: coupon.perUserLimit, slot, event };
+  return { claim, request, slot, couponVersion: coupon.version };
 }
