@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
-import { program } from "commander";
+import { Option, program } from "commander";
+import type { DrillOptions } from "./cli/drill.ts";
+import type { ExportOptions } from "./cli/export.ts";
 import { OperatorError } from "./domain/operator-error.ts";
 
 const manifest = readFileSync(new URL("../package.json", import.meta.url), "utf8");
@@ -33,6 +35,34 @@ program
   .description("recompute stock, limits and redemptions from the rows, and name each mismatch")
   .option("--json", "print one JSON document")
   .action(async (options: { json?: boolean }) => (await import("./cli/verify.ts")).verify(options));
+
+program
+  .command("drill")
+  .description("run a flash sale on a private coupon, and judge whether the promises held")
+  .argument("[urls...]", "instances of one service (default: a throwaway server)")
+  .option("--users <n>", "how many shoppers come", "10000")
+  .option("--quantity <n>", "how many units there are (default: half of the users)")
+  .option("--connections <n>", "how many requests are in flight", "128")
+  .option("--json", "print one JSON document")
+  .action(async (urls: string[], options: DrillOptions) =>
+    (await import("./cli/drill.ts")).drill(urls, options),
+  );
+
+program
+  .command("export")
+  .description("write a coupon's claims and redemptions, oldest first")
+  .argument("[coupon]", "the coupon's id or promo code")
+  .option("--coupon <id>", "the same, as an option")
+  .addOption(
+    new Option("--format <format>", "(default: jsonl for a .jsonl file, or else csv)").choices([
+      "csv",
+      "jsonl",
+    ]),
+  )
+  .option("-o, --output <file>", "write to a file instead of stdout")
+  .action(async (coupon: string | undefined, options: ExportOptions) =>
+    (await import("./cli/export.ts")).exportClaims(coupon, options),
+  );
 
 try {
   await program.parseAsync();
