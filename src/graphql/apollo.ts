@@ -16,6 +16,7 @@ import type { Logger } from "../telemetry/log.ts";
 import type { Context } from "./context.ts";
 import type { FormatError } from "./errors.ts";
 import { createExecutor } from "./executor.ts";
+import { forgetText } from "./limits/locations.ts";
 
 export async function startApollo(
   schema: GraphQLSchema,
@@ -34,6 +35,7 @@ export async function startApollo(
       ApolloServerPluginUsageReportingDisabled(),
     ],
     formatError: (_, error) => formatError(error),
+    validationRules: [forgetText],
     introspection: true,
     persistedQueries: false,
     stopOnTerminationSignals: false,

@@ -1,6 +1,7 @@
 import { GraphQLError, type GraphQLFormattedError } from "graphql";
 import { Fault } from "../domain/fault.ts";
 import { sampled, type Logger } from "../telemetry/log.ts";
+import { locationsOf } from "./limits/locations.ts";
 
 /** Decides what a client is told of anything thrown, over HTTP and WebSocket alike. */
 export type FormatError = (error: unknown) => GraphQLFormattedError;
@@ -13,7 +14,8 @@ export function createErrorFormatter(log: Logger): FormatError {
   const logBug = sampled((fields) => log.error(fields, "request failed"));
 
   return (error) => {
-    const { path, locations, originalError, extensions } = error as Partial<GraphQLError>;
+    const { path, originalError, extensions } = error as Partial<GraphQLError>;
+    const locations = locationsOf(error as Partial<GraphQLError>);
     const err = originalError ?? error;
     if (err instanceof Fault) {
       const { code, message, retryAfterSeconds } = err;
@@ -25,6 +27,11 @@ export function createErrorFormatter(log: Logger): FormatError {
     const code = extensions?.code ?? "BAD_USER_INPUT";
     if (error instanceof GraphQLError && !path && code !== "INTERNAL_SERVER_ERROR") {
       return { message: shorten(error.message), locations, extensions: { code, retryable: false } };
+    }
+    // A field's arguments are coerced as it is about to run, and the error points into the document.
+    if (path && originalError instanceof GraphQLError && originalError.nodes) {
+      const extensions = { code: "BAD_USER_INPUT", retryable: false };
+      return { message: shorten(originalError.message), locations, path, extensions };
     }
     logBug({ err, path });
     const message = "Something went wrong on the server, whose log has the cause.";
