@@ -22,6 +22,7 @@ export function createAdmission(capacity: number): () => Ticket {
       },
       release() {
         used -= held;
+        held = 0;
       },
     };
   };

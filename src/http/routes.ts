@@ -19,6 +19,8 @@ export interface Routes extends Endpoint {
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 const METHODS = "GET, HEAD, POST, OPTIONS";
+const LARGE_ANSWER = 1024 * 1024;
+const SLOW_READER_MS = 30_000;
 
 export function createHandler(routes: Routes): Handler {
   const { metrics } = routes.services;
@@ -51,7 +53,8 @@ export function createHandler(routes: Routes): Handler {
     } catch (error) {
       reply = toFailure(error);
     }
-    ticket.release();
+    if (reply.body.length < LARGE_ANSWER) ticket.release();
+    else releaseOnceRead(ticket, request, response);
     metrics.responses.inc({ status: reply.status });
     // A compressing proxy would weaken the ETag unless told not to.
     reply.headers["cache-control"] =
@@ -100,6 +103,21 @@ export function createHandler(routes: Routes): Handler {
       else send(response, toFailure(error));
     });
   };
+}
+
+/** An answer takes memory until the client has read it. */
+function releaseOnceRead(ticket: Ticket, request: IncomingMessage, response: ServerResponse): void {
+  const { socket } = request;
+  if (socket.destroyed) return ticket.release();
+  const impatience = setTimeout(() => {
+    socket.destroy();
+    // A pipelined answer that never had its turn emits no event.
+    ticket.release();
+  }, SLOW_READER_MS).unref();
+  response.once("close", () => {
+    clearTimeout(impatience);
+    ticket.release();
+  });
 }
 
 function send(response: ServerResponse, { status, headers, body }: Reply, type = JSON_TYPE): void {

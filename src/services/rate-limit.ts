@@ -14,6 +14,7 @@ const WINDOW_MS = 60_000;
 const USERS_TRACKED = 50_000;
 
 export function createRateLimit(what: string, limit: number, redis: Redis | undefined): RateLimit {
+  const rule = `A user is allowed ${limit} ${what} a minute.`;
   const windows = new LRUCache<string, { used: number; endsAt: number }>({ max: USERS_TRACKED });
 
   function spendLocally(userId: string, amount: number): number {
@@ -28,6 +29,10 @@ export function createRateLimit(what: string, limit: number, redis: Redis | unde
 
   return async (caller, amount) => {
     if (caller.role !== "user") return;
+    if (amount > limit) {
+      // No wait would help, so this one does not say when to retry.
+      throw new Fault("RATE_LIMITED", `${rule} This request alone has ${amount}.`);
+    }
     const { userId } = caller;
     // While Redis is away each instance counts for itself, which is looser but never open.
     const waitMs = redis
@@ -37,7 +42,7 @@ export function createRateLimit(what: string, limit: number, redis: Redis | unde
       : spendLocally(userId, amount);
     if (waitMs === 0) return;
     const retryAfterSeconds = Math.ceil(waitMs / 1000);
-    const message = `A user is allowed ${limit} ${what} a minute. Try again in ${retryAfterSeconds} s.`;
+    const message = `${rule} Try again in ${retryAfterSeconds} s.`;
     throw new Fault("RATE_LIMITED", message, { retryAfterSeconds });
   };
 }

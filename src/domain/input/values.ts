@@ -21,14 +21,17 @@ export const UNSTORABLE = "must not hold a NUL character or half of a surrogate 
 export function prose(maxLength: number): z.ZodString {
   return string
     .trim()
-    .max(maxLength, { error: `must be at most ${maxLength} characters` })
+    .max(maxLength, { error: `must be at most ${maxLength} characters`, abort: true })
     .refine(isStorable, { error: UNSTORABLE });
 }
 
 /** Another system's id. Tidying it could merge two that differ, so a doubtful one is refused. */
 export const identifier = string
   .min(1, { error: "must not be empty" })
-  .max(LIMITS.identifierLength, { error: `must be at most ${LIMITS.identifierLength} characters` })
+  .max(LIMITS.identifierLength, {
+    error: `must be at most ${LIMITS.identifierLength} characters`,
+    abort: true,
+  })
   .regex(/^[^\p{Control}\p{Surrogate}]*$/u, {
     error: "must not hold a control character or half of a surrogate pair",
   })

@@ -29,6 +29,8 @@ export function parseWithinLimits(source: string): DocumentNode {
       if (node.kind !== Kind.FIELD) return;
 
       const name = (node.alias ?? node.name).value;
+      // The answer repeats the name for every item of a list.
+      if (name.length > LIMITS.aliasLength) throw tooComplex("alias length", LIMITS.aliasLength);
       const { count, weight } = earlierWeight.get(name) ?? { count: 0, weight: 0 };
       comparisons += weight + count * weightOf(node);
       earlierWeight.set(name, { count: count + 1, weight: weight + weightOf(node) });

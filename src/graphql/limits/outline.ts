@@ -1,5 +1,6 @@
 import {
   getOperationAST,
+  isExecutableDefinitionNode,
   Kind,
   type DocumentNode,
   type FieldNode,
@@ -25,8 +26,6 @@ export interface Outline {
  * validation, so it leaves unknown operations, unknown fragments and cycles for that to name.
  */
 export function outline(document: DocumentNode, operationName?: string): Outline | null {
-  const operation = getOperationAST(document, operationName);
-  if (!operation) return null;
   const fragments = new Map(
     document.definitions
       .filter((definition) => definition.kind === Kind.FRAGMENT_DEFINITION)
@@ -51,5 +50,13 @@ export function outline(document: DocumentNode, operationName?: string): Outline
     });
   }
 
-  return { operation, roots: spread(operation.selectionSet, 1, []) };
+  const operation = getOperationAST(document, operationName);
+  let found: Outline | null = null;
+  // Validation follows the spreads of every definition, not only of the one that will run.
+  for (const definition of document.definitions.filter(isExecutableDefinitionNode)) {
+    selections = aliases = 0;
+    const roots = spread(definition.selectionSet, 1, []);
+    if (definition === operation) found = { operation, roots };
+  }
+  return found;
 }
