@@ -19,6 +19,11 @@ export function checkBulkSize(argument: string, { length }: readonly unknown[]):
   throw new Fault("TOO_COMPLEX", message);
 }
 
+/** Calls that would lock the same coupon first can wait in line for it, and so spare the pool. */
+export function firstToLock(couponIds: string[]): string {
+  return couponIds.reduce((first, id) => (id < first ? id : first));
+}
+
 /** Gives one result for each item, in order, in a number of statements that does not grow with them. */
 export async function runBulk<Item extends object, Outcome extends Result>(
   checked: (Item | Invalid)[],

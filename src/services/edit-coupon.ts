@@ -19,7 +19,7 @@ import {
   type Invalid,
 } from "../domain/result.ts";
 import { isBlind } from "../domain/version.ts";
-import { checkBulkSize, runBulk, type ShouldCommit } from "./bulk.ts";
+import { checkBulkSize, firstToLock, runBulk, type ShouldCommit } from "./bulk.ts";
 import { asContended } from "./concurrency/contention.ts";
 import { LOST } from "./concurrency/retry.ts";
 import type { Services } from "./services.ts";
@@ -67,7 +67,10 @@ export function updateCoupons(
         isRefusal(result) && result.code === "NOT_FOUND" ? LOST : result,
       );
     },
-    insist: (edits, shouldCommit) => edit(services, edits, "wait", shouldCommit),
+    insist: (edits, shouldCommit) =>
+      services.oneAtATime(firstToLock(edits.map(({ id }) => id)), () =>
+        edit(services, edits, "wait", shouldCommit),
+      ),
   });
 }
 
