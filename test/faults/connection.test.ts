@@ -1,0 +1,85 @@
+import { afterAll, expect, test } from "@jest/globals";
+import { useApp } from "../support/app.ts";
+import { send } from "../support/client.ts";
+import { freshDatabase } from "../support/database.ts";
+import { requires } from "../support/requires.ts";
+import { startProxy } from "./proxy.ts";
+import { CLAIM, readiness, rushThrough, until } from "./rush.ts";
+
+requires("postgres");
+let proxy;
+const app = useApp({
+  async env() {
+    proxy = await startProxy(await freshDatabase());
+    return { DATABASE_URL: proxy.url };
+  },
+});
+afterAll(() => proxy.close());
+
+/** A transaction that writes a claim sends its id. */
+const CLAIM_WRITE = "clm_";
+
+test.each([
+  ["after", 1],
+  ["before", 0],
+])("a cut just %s a COMMIT says UNAVAILABLE, and the retry makes one claim", async (when, rows) => {
+  const { id: couponId } = await app.newCoupon({ quantity: 1 });
+  const claim = () => app.service.post(CLAIM, { couponId, userId: "ann", key: "once" });
+  const stored = () => app.count("claims WHERE coupon_id = $1", [couponId]);
+
+  void proxy.cut("COMMIT", when, CLAIM_WRITE);
+  expect(await claim()).toMatchObject({
+    status: 503,
+    headers: { "retry-after": "1" },
+    errors: [{ extensions: { code: "UNAVAILABLE", retryable: true } }],
+  });
+  expect(await stored()).toBe(rows);
+
+  expect((await claim()).data.claimCoupon).toMatchObject({ replayed: rows === 1 });
+  expect(await stored()).toBe(1);
+});
+
+test("a redemption whose COMMIT goes unanswered says UNAVAILABLE, then replays", async () => {
+  const { claim } = await app.user("ann").claimCoupon({ couponId: (await app.newCoupon()).id });
+  const order = { id: "order-1", subtotal: 1000, currency: "USD" };
+  const redeem = () => app.service.redeemClaim({ id: claim.id, order });
+
+  void proxy.cut("COMMIT", "after", CLAIM_WRITE);
+  await expect(redeem()).rejects.toMatchObject({ code: "UNAVAILABLE" });
+  expect(await redeem()).toMatchObject({ replayed: true, claim: { version: 2 } });
+});
+
+test("cuts at each step of a transaction, in mid-rush, lose no claim and double none", async () => {
+  const setbacks = await rushThrough(app, async () => {
+    await proxy.cut("COMMIT", "after", CLAIM_WRITE);
+    await proxy.cut(CLAIM_WRITE, "after");
+    await proxy.cut("BEGIN", "after");
+    await proxy.cut("COMMIT", "before", CLAIM_WRITE);
+  });
+  expect(setbacks).toEqual(new Set(["UNAVAILABLE"]));
+});
+
+test("a cut while a new connection is being set up does not end the process", async () => {
+  await app.sql(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid()`);
+  let cut = false;
+  void proxy.cut("lock_timeout", "after").then(() => (cut = true));
+  await until(
+    async () =>
+      (await Promise.all([readiness(app), app.admin.post("{ coupons { __typename } }")])) && cut,
+  );
+  await until(async () => (await readiness(app)) === 200);
+  expect(await app.newCoupon()).toMatchObject({ version: 1 });
+});
+
+test("a database that goes silent gives UNAVAILABLE and not ready, until it is back", async () => {
+  const setbacks = await rushThrough(app, async (setbacks) => {
+    proxy.silence();
+    await until(async () => (await readiness(app)) === 503);
+    expect((await send(`${app.url}/healthz`)).status).toBe(200);
+    await until(() => setbacks.size > 0);
+    proxy.mend();
+  });
+  expect(setbacks).toEqual(new Set(["UNAVAILABLE"]));
+  await until(async () => (await readiness(app)) === 200);
+});

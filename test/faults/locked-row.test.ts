@@ -1,0 +1,65 @@
+import { expect, test } from "@jest/globals";
+import { useApp } from "../support/app.ts";
+import { requires } from "../support/requires.ts";
+import { waitersOn, whileLocked } from "./row-lock.ts";
+import { readiness, rushThrough, until } from "./rush.ts";
+
+requires("postgres");
+const POOL_SIZE = 10;
+const app = useApp({ env: { COUPOND_POOL_SIZE: `${POOL_SIZE}` } });
+
+const many = (make) => Array.from({ length: 3 * POOL_SIZE }, (_, n) => make(n));
+const claim = (couponId, n) => app.service.claimCoupon({ couponId, userId: `user-${n}` });
+const rename = (id, n) => ({ id, match: "ANY", patch: { name: `Name ${n}` } });
+
+test("a locked coupon's callers are told CONTENDED, and those batched with them are served", async () => {
+  const [locked, free] = [await app.newCoupon(), await app.newCoupon({ quantity: 100 })];
+  const pairs = await whileLocked(app, locked.id, () =>
+    Promise.all(many((n) => Promise.all([claim(locked.id, n), claim(free.id, n)]))),
+  );
+  expect(pairs).toMatchObject(
+    many(() => [{ code: "CONTENDED", retryable: true }, { __typename: "ClaimSuccess" }]),
+  );
+  expect(await app.count("claims WHERE coupon_id = $1", [locked.id])).toBe(0);
+  expect(await claim(locked.id, 0)).toMatchObject({ __typename: "ClaimSuccess" });
+});
+
+test("a bulk claim serves its free coupons although one is locked", async () => {
+  const coupons = [await app.newCoupon(), await app.newCoupon()];
+  const claims = coupons.map(({ id }) => ({ couponId: id, userId: "ann" }));
+  expect(
+    await whileLocked(app, coupons[0].id, () => app.service.claimCoupons({ claims })),
+  ).toMatchObject([{ code: "CONTENDED" }, { __typename: "ClaimSuccess" }]);
+});
+
+test.each([
+  ["claims", (id, n) => claim(id, `new-${n}`)],
+  ["edits", (id, n) => app.admin.updateCoupon(rename(id, n))],
+  ["cancellations", (_id, _n, held) => app.service.cancelClaim({ id: held.id })],
+  ["bulk edits", (id, n) => app.admin.updateCoupons({ updates: [rename(id, n)] })],
+])("%s that wait for a locked coupon leave the pool to the others", async (_, write) => {
+  const [{ id }, free] = [await app.newCoupon({ quantity: 100 }), await app.newCoupon()];
+  const held = await Promise.all(many((n) => claim(id, n)));
+
+  const waiting = await whileLocked(app, id, async () => {
+    const waiting = many((n) => write(id, n, held[n].claim));
+    await until(() => waitersOn(app));
+    for (let n = 0; n < 5; n++) {
+      expect(await claim(free.id, n)).toMatchObject({ __typename: "ClaimSuccess" });
+      expect(await waitersOn(app)).toBeLessThanOrEqual(POOL_SIZE / 2);
+    }
+    expect(await readiness(app)).toBe(200);
+    return waiting;
+  });
+  for (const result of (await Promise.all(waiting)).flat()) {
+    expect(result.code ?? result.__typename).toMatch(/Success|CONTENDED/);
+  }
+});
+
+test("a lock taken in mid-rush delays the sale and loses nothing", async () => {
+  const setbacks = await rushThrough(app, async (setbacks) => {
+    const [{ id }] = await app.sql("SELECT id FROM coupons ORDER BY id DESC LIMIT 1");
+    await whileLocked(app, id, () => until(() => setbacks.size > 0));
+  });
+  expect(setbacks).toEqual(new Set(["CONTENDED"]));
+});

@@ -1,0 +1,140 @@
+import { expect, test } from "@jest/globals";
+import { once } from "node:events";
+import { connect } from "node:net";
+import { LIMITS } from "../../src/domain/limits.ts";
+import { whileLocked } from "../faults/row-lock.ts";
+import { CLAIM, readiness, until } from "../faults/rush.ts";
+import { useApp } from "../support/app.ts";
+import { send } from "../support/client.ts";
+import { SERVICE_KEY } from "../support/credentials.ts";
+import { requires } from "../support/requires.ts";
+
+requires("postgres");
+const IN_FLIGHT = 8;
+const QUEUE = 6;
+const app = useApp({
+  env: { COUPOND_MAX_IN_FLIGHT: `${IN_FLIGHT}`, NODE_OPTIONS: "--max-old-space-size=128" },
+});
+
+const OVERLOADED = {
+  status: 503,
+  headers: { "retry-after": "1" },
+  errors: [{ extensions: { code: "OVERLOADED", retryable: true } }],
+};
+
+let users = 0;
+const claim = (couponId) => app.service.post(CLAIM, { couponId, userId: `user-${users++}` });
+const isFull = async () => (await app.service.post("{ __typename }")).status === 503;
+const queued = async () => {
+  const { text } = await send(`${app.url}/metrics`, {
+    headers: { authorization: `Bearer ${SERVICE_KEY}` },
+  });
+  return Number(/^\w*queue_depth (\d+)/m.exec(text)[1]);
+};
+
+/** Sends the start of a request, and resolves with the socket. */
+async function begin(text) {
+  const socket = connect(Number(new URL(app.url).port), "127.0.0.1").on("error", () => {});
+  await once(socket, "connect");
+  socket.write(text);
+  return socket;
+}
+const head = (lines) =>
+  `POST /graphql HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n${lines.join("\r\n")}\r\n\r\n`;
+const firstLine = async (socket) => String((await once(socket, "data"))[0]).split("\r")[0];
+
+test("a stuck coupon's queue is bounded, and leaves room for other coupons", async () => {
+  const [{ id }, free] = [await app.newCoupon(), await app.newCoupon()];
+  const pause = () => app.admin.post(`mutation { pauseCoupon(id: "${id}") { __typename } }`);
+  const waiting = await whileLocked(app, id, async () => {
+    const waiting = Array.from({ length: 1 + QUEUE }, pause);
+    await until(async () => (await queued()) === QUEUE);
+    expect(await pause()).toMatchObject(OVERLOADED);
+    expect((await claim(free.id)).data.claimCoupon.claim).toBeDefined();
+    return waiting;
+  });
+  expect(await Promise.all(waiting)).toMatchObject(waiting.map(() => ({ status: 200 })));
+});
+
+test("the request after the last that fits is shed, while the probes still answer", async () => {
+  const coupons = [await app.newCoupon(), await app.newCoupon()];
+  const resume = (n) =>
+    app.admin.post(`mutation { resumeCoupon(id: "${coupons[n % 2].id}") { __typename } }`);
+  const waiting = await whileLocked(app, coupons[0].id, () =>
+    whileLocked(app, coupons[1].id, async () => {
+      const waiting = Array.from({ length: IN_FLIGHT }, (_, n) => resume(n));
+      await until(async () => (await queued()) === IN_FLIGHT - 2);
+      expect(await app.service.post("{ __typename }")).toMatchObject(OVERLOADED);
+      expect(await readiness(app)).toBe(200);
+      return waiting;
+    }),
+  );
+  expect(await Promise.all(waiting)).toMatchObject(waiting.map(() => ({ status: 200 })));
+  expect(await isFull()).toBe(false);
+});
+
+test("at over ten times its capacity it sheds, writes only what it admits, and keeps to its heap", async () => {
+  const { id } = await app.newCoupon({ quantity: 1_000_000 });
+  const shop = async () => {
+    const responses = [];
+    while (responses.length < 40) responses.push(await claim(id));
+    return responses;
+  };
+  const responses = (await Promise.all(Array.from({ length: 15 * IN_FLIGHT }, shop))).flat();
+  const shed = responses.filter(({ data }) => !data?.claimCoupon.claim);
+
+  expect(shed.length).toBeGreaterThan(0);
+  expect(shed.length).toBeLessThan(responses.length);
+  expect(shed).toMatchObject(shed.map(() => OVERLOADED));
+  expect(await app.count("claims WHERE coupon_id = $1", [id])).toBe(responses.length - shed.length);
+  expect(await isFull()).toBe(false);
+});
+
+test("a body with no stated length is refused as it passes the limit", async () => {
+  const size = LIMITS.userBodyBytes + 1;
+  const socket = await begin(
+    `${head(["Transfer-Encoding: chunked"])}${size.toString(16)}\r\n${" ".repeat(size)}\r\n`,
+  );
+  expect(await firstLine(socket)).toContain(" 413 ");
+  socket.destroy();
+});
+
+test("headers over 16 KiB are refused", async () => {
+  const status = async (size) =>
+    (await send(`${app.url}/healthz`, { headers: { pad: "x".repeat(size) } })).status;
+  expect([await status(16_000), await status(16_400)]).toEqual([200, 431]);
+});
+
+test("slow clients take no capacity, may finish late, and are dropped in the end", async () => {
+  const body = '{"query":"{__typename}"}';
+  const start = head([`Content-Length: ${body.length}`]);
+  const [late, ...stalled] = await Promise.all(
+    Array.from({ length: 4 * IN_FLIGHT }, (_, n) => begin(n % 2 ? start.slice(0, 30) : start)),
+  );
+  const verdicts = Promise.all(stalled.map(firstLine));
+  expect(await isFull()).toBe(false);
+  late.write(body);
+  expect(await firstLine(late)).toContain(" 200 ");
+  late.destroy();
+  expect(new Set(await verdicts)).toEqual(new Set(["HTTP/1.1 408 Request Timeout"]));
+});
+
+test("large answers that nobody reads count against the capacity until their clients go", async () => {
+  const { id } = await app.newCoupon({ quantity: 1000, metadata: "x".repeat(8_000) });
+  await app.service.claimCoupons({
+    claims: Array.from({ length: 1000 }, (_, n) => ({ couponId: id, userId: `reader-${n}` })),
+  });
+  const body = JSON.stringify({
+    query: `{ claims(couponId: "${id}", first: 1000) { nodes { coupon { metadata } } } }`,
+  });
+  const request =
+    head([`Authorization: Bearer ${SERVICE_KEY}`, `Content-Length: ${body.length}`]) + body;
+  const readers = [];
+  while (!(await isFull())) {
+    expect(readers.length).toBeLessThan(IN_FLIGHT);
+    readers.push(await begin(request));
+    await once(readers.at(-1), "readable");
+  }
+  for (const reader of readers) reader.destroy();
+  await until(async () => !(await isFull()));
+});
