@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
 /** Reads the feed from `after` until a page says that it is the last. */
 export async function readToEnd(client, { after = null, ...filter } = {}) {
   const events = [];
@@ -19,6 +21,7 @@ export async function followDuring(client, filter, work) {
       const read = await readToEnd(client, { ...filter, after });
       seen.push(...read.events);
       after = read.after;
+      if (read.events.length === 0) await sleep(10);
     }
     return seen;
   };

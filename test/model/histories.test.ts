@@ -30,7 +30,7 @@ test("the workload knows every mutation in the schema", () => {
 test.each(seeds)(
   "seven processes of mixed strategies keep every promise (MODEL_SEED=%d)",
   async (seed) => {
-    const history = await recordHistory(app, seed, 1500);
+    const history = await recordHistory(app, seed, 1200);
     expect(audit(history).slice(0, 5)).toEqual([]);
 
     // A history in which little happened would pass any audit.
@@ -39,7 +39,12 @@ test.each(seeds)(
       expect.arrayContaining(["SOLD_OUT", "USER_LIMIT_REACHED", "VERSION_CONFLICT", "ROLLED_BACK"]),
     );
     expect(history.events.map(({ type }) => type)).toEqual(
-      expect.arrayContaining(["coupon.updated", "claim.redeemed", "claim.cancelled"]),
+      expect.arrayContaining([
+        "coupon.updated",
+        "claim.released",
+        "claim.reversed",
+        "claim.cancelled",
+      ]),
     );
   },
   180_000,

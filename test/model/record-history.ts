@@ -25,7 +25,9 @@ export async function recordHistory(app, seed, steps) {
 
     for (const { coupon, claim, current } of [answer].flat()) {
       const seen = coupon ?? claim ?? current;
-      if (seen) known[seen.id.startsWith("cpn_") ? "coupons" : "claims"].set(seen.id, seen);
+      if (!seen) continue;
+      const kind = seen.id.startsWith("cpn_") ? known.coupons : known.claims;
+      kind.set(seen.id, { ...kind.get(seen.id), ...seen });
     }
   }
 

@@ -4,8 +4,8 @@ const WEIGHTS = {
   createCoupon: 4,
   updateCoupon: 10,
   updateCoupons: 4,
-  pauseCoupon: 1,
-  resumeCoupon: 3,
+  pauseCoupon: 2,
+  resumeCoupon: 2,
   archiveCoupon: 1,
   claimCoupon: 28,
   claimCoupons: 7,
@@ -33,8 +33,17 @@ export function createWorkload({ between, percent, pick }, known, run) {
   const onClaim = (seen = claim()) => ({ id: seen.id, ...maybeGuarded(seen) });
 
   const orderId = () => `order-${between(1, 3)}`;
-  const order = () => ({
-    id: orderId(),
+  /** Often a claim that was last seen with an order in `part`, and that order. */
+  const following = (part) => {
+    const begun = [...known.claims.values()].filter((seen) => seen[part]).slice(-4);
+    const seen = begun.length > 0 && percent(60) ? pick(begun) : claim();
+    return { ...onClaim(seen), orderId: (percent(80) && seen[part]?.orderId) || orderId() };
+  };
+  const redemption = ({ orderId, ...target }) => ({ ...target, order: order(orderId) });
+  const lastPaused = () =>
+    [...known.coupons.values()].findLast(({ status }) => status === "PAUSED");
+  const order = (id = orderId()) => ({
+    id,
     subtotal: pick([150, 1999, 1999, 1999, 30_000_000_000]),
     currency: percent(90) ? "USD" : "JPY",
   });
@@ -80,14 +89,14 @@ export function createWorkload({ between, percent, pick }, known, run) {
     updateCoupon: edit,
     updateCoupons: () => ({ updates: several(edit), atomic: percent(50) }),
     pauseCoupon: onCoupon,
-    resumeCoupon: onCoupon,
+    resumeCoupon: () => onCoupon(lastPaused()),
     archiveCoupon: onCoupon,
     claimCoupon: claimRequest,
     claimCoupons: () => ({ claims: several(claimRequest), atomic: percent(50) }),
     reserveClaim: () => ({ ...onClaim(), order: order(), ttlSeconds: pick([1, 900]) }),
-    releaseClaim: () => ({ ...onClaim(), orderId: orderId() }),
-    redeemClaim: () => ({ ...onClaim(), order: order() }),
-    reverseRedemption: () => ({ ...onClaim(), orderId: orderId(), restore: percent(70) }),
+    releaseClaim: () => following("reservation"),
+    redeemClaim: () => redemption(following("reservation")),
+    reverseRedemption: () => ({ ...following("redemption"), restore: percent(70) }),
     cancelClaim: onClaim,
   };
 
