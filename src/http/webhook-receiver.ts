@@ -27,6 +27,8 @@ export function webhookReceiver(url: string, secret: string, timeoutMs: number):
           .on("error", (error) =>
             reject(signal.aborted ? new Error(`No answer came in ${timeoutMs} ms.`) : error),
           )
+          // Status 101 brings neither a response nor an error.
+          .on("close", () => reject(new Error("The connection closed with no answer.")))
           .end(body);
       });
       if (statusCode < 200 || statusCode > 299) {

@@ -82,3 +82,12 @@ describe("restarts", () => {
     expect(await expectWholeFeed()).toHaveLength(acceptedBefore + 4);
   });
 });
+
+describe("the embedded database", () => {
+  const { expectWholeFeed, claimMany } = useWebhooks({ env: { DATABASE_URL: "" } });
+
+  test("its events are delivered too", async () => {
+    await claimMany(600);
+    expect(await expectWholeFeed()).toHaveLength(601);
+  });
+});
