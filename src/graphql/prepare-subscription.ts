@@ -1,10 +1,12 @@
 import {
   GraphQLError,
   OperationTypeNode,
+  specifiedRules,
   validate,
   type DocumentNode,
   type ExecutionArgs,
   type GraphQLSchema,
+  type ValidationRule,
 } from "graphql";
 import { LRUCache } from "lru-cache/raw";
 import { Fault } from "../domain/fault.ts";
@@ -21,6 +23,15 @@ export type PrepareSubscription = (
 ) => ExecutionArgs | readonly GraphQLError[];
 
 const CACHED_CHARACTERS = 100_000;
+
+/** graphql-js 16 throws a TypeError at a subscription whose one field is skipped. */
+const rootIsUnconditional: ValidationRule = (context) => ({
+  Directive(nodes) {
+    if (context.getParentType() !== context.getSchema().getSubscriptionType()) return;
+    const message = "A subscription's root field cannot take @skip or @include.";
+    context.reportError(new GraphQLError(message, { nodes }));
+  },
+});
 
 /** Subscriptions bypass Apollo, so this stands in for its parsing and validation. */
 export function createSubscriptionPreparer(
@@ -39,7 +50,7 @@ export function createSubscriptionPreparer(
     let document = valid.get(query);
     if (!document) {
       document = parseWithinLimits(query);
-      const errors = validate(schema, document);
+      const errors = validate(schema, document, [...specifiedRules, rootIsUnconditional]);
       for (const error of errors) error.extensions.code = "GRAPHQL_VALIDATION_FAILED";
       if (errors.length > 0) return errors;
       valid.set(query, document);

@@ -24,6 +24,11 @@ test.each([
     ["A", "B"].map((name) => WATCH.replace("(", `${name}(`)).join(" "),
     "OPERATION_RESOLUTION_FAILURE",
   ],
+  [
+    "a skipped root field",
+    WATCH.replace("$id)", "$id) @skip(if: true)"),
+    "GRAPHQL_VALIDATION_FAILED",
+  ],
   ["claims", selecting("claims(first: 1) { nodes { id } }"), "TOO_COMPLEX"],
   [
     "claims under an alias in a fragment",
