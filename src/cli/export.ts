@@ -6,9 +6,9 @@ import { couponCodeKey } from "../domain/code.ts";
 import { OperatorError } from "../domain/operator-error.ts";
 import { FORMATS, type Format } from "./export/formats.ts";
 import { withWholeFile, type Write } from "./export/whole-file.ts";
+import { withLongRead } from "./long-read.ts";
 import { print } from "./print.ts";
 import { startProgress, type Progress } from "./progress.ts";
-import { withDatabaseUrl } from "./storage.ts";
 
 export interface ExportOptions {
   coupon?: string;
@@ -29,8 +29,9 @@ export async function exportClaims(
   const config = readConfig();
 
   const exportTo = (write: Write): Promise<void> =>
-    withDatabaseUrl(config, (url) =>
+    withLongRead(config, (url, taken) =>
       withClaimsOf(url, wanted, async (claims) => {
+        taken();
         if (!claims) {
           throw new OperatorError(`No coupon has the id or code ${JSON.stringify(coupon)}.`);
         }

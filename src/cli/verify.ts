@@ -1,12 +1,13 @@
 import { readConfig } from "../config.ts";
 import type { Rows } from "../db/snapshot.ts";
 import { findMismatches, type Checked, type Mismatch } from "../db/verify/find-mismatches.ts";
+import { withLongRead } from "./long-read.ts";
 import { counted, print } from "./print.ts";
-import { withDatabaseUrl } from "./storage.ts";
 
 export async function verify({ json }: { json?: boolean }): Promise<void> {
-  await withDatabaseUrl(readConfig(), (url) =>
+  await withLongRead(readConfig(), (url, taken) =>
     findMismatches(url, (checked, mismatches) => {
+      taken();
       if (mismatches.count > 0) process.exitCode = 1;
       return print((json ? asJson : asText)(checked, mismatches));
     }),

@@ -137,7 +137,12 @@ describe("a large coupon, on the session that an embedded server shares", () => 
     });
     const ended = Promise.all([once(child, "exit"), text(child.stderr)]);
     await once(child.stdout, "readable");
-    return { child, ended: ended.then(([[code], stderr]) => ({ code, stderr })) };
+    // A busy machine may take long enough over the snapshot for the command to say so.
+    const complaints = (stderr) => stderr.replace(/^Taking a snapshot.*\n/, "");
+    return {
+      child,
+      ended: ended.then(([[code], stderr]) => ({ code, stderr: complaints(stderr) })),
+    };
   }
   const openCursors = () => app.count("pg_cursors WHERE is_holdable");
 
@@ -177,7 +182,7 @@ describe("a large coupon, on the session that an embedded server shares", () => 
       ["-c", 'ulimit -f 100 && exec "$@"', "sh", ...command],
       { env: app.env },
     );
-    expect([code, stderr]).toEqual([1, expect.stringMatching(/^coupond: Cannot write .*EFBIG/)]);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/^coupond: Cannot write .*EFBIG/m)]);
     expect([readdirSync(folder), readFileSync(file, "utf8")]).toEqual([["claims.csv"], "earlier"]);
   });
 });
