@@ -28,7 +28,7 @@ const BEGIN = `
   SET LOCAL idle_in_transaction_session_timeout = 0;
   SET LOCAL TIME ZONE 'UTC';
   SET LOCAL cursor_tuple_fraction = 1;
-  -- The planner has no statistics on what is inside JSON, and would join thousands of rows as one.
+  -- With no statistics on what is inside JSON, the planner may take thousands of rows for one.
   SET LOCAL enable_nestloop = off;
   SET LOCAL work_mem = '32MB';
   SET LOCAL jit = off`;
