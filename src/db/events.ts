@@ -17,12 +17,10 @@ export function eventId(position: number): string {
 }
 
 /** Must run after the changed rows are locked: the events of one row then keep their order. */
-export function insertEvents(events: AuditEvent[]): Prisma.Sql {
-  return sql`INSERT INTO pending_events (count, events) VALUES (${events.length}, ${json(events)})`;
-}
-
 export async function appendEvents(tx: Session, events: AuditEvent[]): Promise<void> {
-  if (events.length > 0) await tx.prisma.$executeRaw(insertEvents(events));
+  if (events.length === 0) return;
+  await tx.prisma.$executeRaw`
+    INSERT INTO pending_events (count, events) VALUES (${events.length}, ${json(events)})`;
 }
 
 /** Moves the oldest pending events into the feed. True if it left none behind. */

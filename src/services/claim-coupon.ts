@@ -35,7 +35,8 @@ export async function claimCoupons(
   checkBulkSize("claims", claims);
   await services.limitMutations(caller, claims.length);
   const checked = claims.map((input) => toRequest(caller, input));
-  return runBulk(checked, atomic ?? false, {
+  return runBulk(services.oneAtATime, checked, atomic ?? false, {
+    couponOf: ({ couponId }) => couponId,
     attempt: (requests) => tryToIssue(services, requests),
     insist: (requests, shouldCommit) => issueUnderLock(services, requests, shouldCommit),
   });

@@ -19,7 +19,7 @@ import {
   type Invalid,
 } from "../domain/result.ts";
 import { isBlind } from "../domain/version.ts";
-import { checkBulkSize, firstToLock, runBulk, type ShouldCommit } from "./bulk.ts";
+import { checkBulkSize, runBulk, type ShouldCommit } from "./bulk.ts";
 import { asContended } from "./concurrency/contention.ts";
 import { LOST } from "./concurrency/retry.ts";
 import type { Services } from "./services.ts";
@@ -57,7 +57,8 @@ export function updateCoupons(
   requireAdmin(caller);
   checkBulkSize("updates", updates);
   const checked = updates.map((given) => toPatch(caller.actor, given));
-  return runBulk(checked, atomic ?? false, {
+  return runBulk(services.oneAtATime, checked, atomic ?? false, {
+    couponOf: ({ id }) => id,
     async attempt(edits) {
       // Edits that pass codes around depend on each other's order, so they wait for all their rows.
       if (edits.some(({ patch }) => patch?.code)) return edits.map(() => LOST);
@@ -67,10 +68,7 @@ export function updateCoupons(
         isRefusal(result) && result.code === "NOT_FOUND" ? LOST : result,
       );
     },
-    insist: (edits, shouldCommit) =>
-      services.oneAtATime(firstToLock(edits.map(({ id }) => id)), () =>
-        edit(services, edits, "wait", shouldCommit),
-      ),
+    insist: (edits, shouldCommit) => edit(services, edits, "wait", shouldCommit),
   });
 }
 

@@ -37,6 +37,7 @@ test.each([
   ["edits", (id, n) => app.admin.updateCoupon(rename(id, n))],
   ["cancellations", (_id, _n, held) => app.service.cancelClaim({ id: held.id })],
   ["bulk edits", (id, n) => app.admin.updateCoupons({ updates: [rename(id, n)] })],
+  ["bulk claims", (id, n) => app.user(`new-${n}`).claimCoupons({ claims: [{ couponId: id }] })],
 ])("%s that wait for a locked coupon leave the pool to the others", async (_, write) => {
   const [{ id }, free] = [await app.newCoupon({ quantity: 100 }), await app.newCoupon()];
   const held = await Promise.all(many((n) => claim(id, n)));
