@@ -1,8 +1,10 @@
 import { expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
 import { atOnce, tally } from "../support/outcomes.ts";
+import { widenRaces } from "../support/widen-races.ts";
 
 const app = useApp({ instances: 3 });
+widenRaces(app, 150);
 const rowsOf = (id) => app.count("claims WHERE coupon_id = $1", [id]);
 const input = { name: "Raced", quantity: 1, discount: { percentOff: 10 } };
 

@@ -4,10 +4,13 @@ import { useApp } from "../support/app.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
 import { whileLocked } from "../support/row-lock.ts";
 import { startShoppers } from "../support/shoppers.ts";
+import { widenRaces } from "../support/widen-races.ts";
 
 describe.each(STRATEGY_NAMES)("%s, on two instances", (strategy) => {
   const redis = strategy.startsWith("redis");
   const app = useApp({ instances: 2, redis, env: { COUPOND_STRATEGY: strategy } });
+  // A batch writes seldom, so it can afford the longer pause that it needs.
+  widenRaces(app, strategy === "batch" ? 100 : 20);
   const rowsOf = (id) => app.count("claims WHERE coupon_id = $1", [id]);
 
   /** As a client should: a slow machine can run any bounded wait out. */
