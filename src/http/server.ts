@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type Server, type ServerResponse } from "node:http";
+import { createServer, ServerResponse, type Server } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
 import { OperatorError } from "../domain/operator-error.ts";
 import type { Handler } from "./routes.ts";
@@ -21,25 +21,35 @@ const BACKLOG = 4_096;
 const CLOSE_GRACE_MS = 20_000;
 
 export async function listen(handle: Handler, host: string, port: number): Promise<Listener> {
-  const inFlight = new Map<ServerResponse, Promise<void>>();
+  // A count, not a set: a collection that churns this fast keeps dead requests from the collector.
+  let inFlight = 0;
+  const onAnswered = (): void => void (--inFlight === 0 && server.emit("drained"));
+
+  class Outgoing extends ServerResponse<Incoming> {
+    override writeHead(...head: [number, ...never[]]): this {
+      // While closing, each answer tells its client not to send another on the connection.
+      if (!server.listening) this.shouldKeepAlive = false;
+      return super.writeHead(...(head as [number]));
+    }
+  }
+
   const server = createServer(
     {
       IncomingMessage: Incoming,
+      ServerResponse: Outgoing,
       headersTimeout: SLOW_CLIENT_MS,
       requestTimeout: SLOW_CLIENT_MS,
       connectionsCheckingInterval: 1_000,
-      keepAliveTimeout: KEEP_ALIVE_MS,
+      // It would make two timers for each request, and `timeout` below does its job.
+      keepAliveTimeout: 0,
     },
     (request, response) => {
-      if (!server.listening) response.shouldKeepAlive = false;
-      inFlight.set(
-        response,
-        handle(request, response).then(() => void inFlight.delete(response)),
-      );
+      inFlight += 1;
+      void handle(request, response).then(onAnswered);
     },
   );
   server.maxConnections = MAX_CONNECTIONS;
-  // Also drops a client that stops reading its answer.
+  // Drops an idle connection, and a client that stops reading its answer.
   server.timeout = KEEP_ALIVE_MS;
 
   await once(server.listen({ host, port, backlog: BACKLOG }), "listening").catch((error: Error) => {
@@ -51,11 +61,10 @@ export async function listen(handle: Handler, host: string, port: number): Promi
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async close() {
       const closed = once(server.close(), "close");
-      for (const response of inFlight.keys()) response.shouldKeepAlive = false;
       const impatience = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
       await closed;
       // A request whose client has gone may still be writing.
-      await Promise.all(inFlight.values());
+      if (inFlight > 0) await once(server, "drained");
       clearTimeout(impatience);
     },
   };
