@@ -11,9 +11,7 @@ const CREATED_AT_ONCE = 20;
 
 export async function launchProduct({ profile }, env) {
   const folder = profile && (await mkdtemp(join(tmpdir(), "coupond-profile-")));
-  const flags = folder
-    ? ["--cpu-prof", `--cpu-prof-dir=${folder}`, "--cpu-prof-name=serve.cpuprofile"]
-    : [];
+  const flags = folder ? ["--cpu-prof", `--cpu-prof-dir=${folder}`] : [];
   const server = await startServer(
     {
       COUPOND_ADMIN_KEYS: ADMIN_KEY,
@@ -28,7 +26,7 @@ export async function launchProduct({ profile }, env) {
     url: new URL("/graphql", server.url).href,
     async stop() {
       await server.stop();
-      if (folder) console.error(`profile: ${join(folder, "serve.cpuprofile")}`);
+      if (folder) console.error(`profiles, one for each thread: ${folder}`);
     },
   };
 }

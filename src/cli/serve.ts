@@ -1,28 +1,30 @@
-import { join, relative } from "node:path";
-import { readConfig } from "../config.ts";
-import { createLog } from "../telemetry/log.ts";
-import { launch } from "./launch.ts";
+import { once } from "node:events";
+import { relative } from "node:path";
+import { Worker } from "node:worker_threads";
+import { OperatorError } from "../domain/operator-error.ts";
+import type { StartReport } from "./serve-thread.ts";
+
+/**
+ * Only a new thread can choose its heap. Under the default young generation, a request that waits
+ * for its batch is copied by two collections, which takes a tenth of the time in a rush. The cap on
+ * the old one makes it collect sooner, and so stay small.
+ */
+const resourceLimits = { maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: 1024 };
 
 export async function serve(): Promise<void> {
-  const config = readConfig();
-  const log = createLog(config.COUPOND_LOG_LEVEL);
-  const { url, adminKey, stop } = await launch(config, log);
+  const thread = new Worker(new URL("./serve-thread.js", import.meta.url), { resourceLimits });
+  let serving = false;
   // A terminal and npm each pass on the same Ctrl-C, so a second signal is not an order to hurry.
-  const signalled = new Promise<NodeJS.Signals>((resolve) => {
-    process.on("SIGTERM", resolve).on("SIGINT", resolve);
-  });
+  const onSignal = (signal: string): void =>
+    serving ? thread.postMessage(signal) : process.exit(1);
+  process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
 
-  const storage = config.DATABASE_URL ? "postgresql" : "embedded";
-  log.info({ url, storage, strategy: config.COUPOND_STRATEGY }, "listening");
-  if (config.COUPOND_ADMIN_KEYS.length === 0) {
-    console.error(
-      welcome(url, relative(".", join(config.COUPOND_DATA_DIR, "admin-key")), adminKey),
-    );
-  }
-
-  log.info({ signal: await signalled }, "stopping");
-  await stop();
-  log.info("stopped");
+  const [report] = (await once(thread, "message")) as [StartReport];
+  if ("failure" in report) throw new OperatorError(report.failure);
+  serving = true;
+  const { url, madeKey } = report;
+  if (madeKey) console.error(welcome(url, relative(".", madeKey.file), madeKey.text));
+  [process.exitCode] = (await once(thread, "exit")) as [number];
 }
 
 /** The key itself goes only to a terminal: anywhere else is likely to be a log. */
