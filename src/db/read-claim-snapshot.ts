@@ -1,12 +1,17 @@
-import type { ClaimRequest, ClaimSnapshot } from "../domain/decide-claims.ts";
+import {
+  holderOf,
+  retryOf,
+  type ClaimRequest,
+  type ClaimSnapshot,
+} from "../domain/decide-claims.ts";
 import { textArray, type Session } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
 import { toClaim, toCouponMap, type ClaimRow, type CouponRow } from "./rows.ts";
 
 interface SnapshotRow {
   coupons: CouponRow[] | null;
-  slots: Record<string, (number | null)[]> | null;
-  earlier: Record<string, ClaimRow> | null;
+  holdings: { couponId: string; userId: string; slots: (number | null)[] }[] | null;
+  earlier: (ClaimRow & { idempotency_key: string })[] | null;
 }
 
 /**
@@ -17,42 +22,45 @@ export async function readClaimSnapshot(
   db: Session,
   requests: ClaimRequest[],
 ): Promise<ClaimSnapshot> {
-  const couponIds = textArray(requests.map((request) => request.couponId));
+  const couponIds = requests.map((request) => request.couponId);
   const userIds = textArray(requests.map((request) => request.userId));
   const keys = textArray(requests.map((request) => request.idempotencyKey));
 
+  // In a rush most users are new to the coupon, and one probe of an index settles that. Each
+  // sub-select asks for its index's order or its whole key, so no statistics can make it a scan.
   const { rows, now } = await db.query<SnapshotRow>(Prisma.sql`
-    WITH request AS (
-      SELECT id, id || E'\n' || user_id AS holder, key
-      FROM unnest(${couponIds}, ${userIds}, ${keys}) AS request(id, user_id, key)
-    ), coupon AS (
-      SELECT * FROM coupons WHERE id = ANY(ARRAY(SELECT DISTINCT id FROM request))
+    WITH returner AS MATERIALIZED (
+      SELECT * FROM unnest(${textArray(couponIds)}, ${userIds}, ${keys}) AS asked(coupon, who, key)
+      WHERE (SELECT true FROM claims WHERE user_id || E'\n' || coupon_id = who || E'\n' || coupon
+             ORDER BY idempotency_key LIMIT 1)
     )
     SELECT
-      (SELECT json_agg(coupon) FROM coupon) AS coupons,
-      (SELECT json_object_agg(holder, slots)
-       FROM (SELECT DISTINCT id, holder FROM request) request
-       JOIN coupon ON coupon.id = request.id AND per_user_limit IS NOT NULL,
-       LATERAL (
-         SELECT array_agg(slot) AS slots FROM (
+      (SELECT json_agg(coupons) FROM coupons
+       WHERE id = ANY(${textArray(new Set(couponIds))})) AS coupons,
+      (SELECT json_agg(holding) FROM (
+         SELECT coupon AS "couponId", who AS "userId", ARRAY(
            SELECT slot FROM claims
-           WHERE coupon_id || E'\n' || user_id = holder AND state <> 'RETURNED'
-           ORDER BY slot LIMIT per_user_limit
-         ) held
-       ) held WHERE slots IS NOT NULL) AS slots,
-      (SELECT json_object_agg(retry, claim)
-       FROM (SELECT holder || E'\n' || key AS retry FROM request WHERE key IS NOT NULL) request,
-       LATERAL (
+           WHERE coupon_id || E'\n' || user_id = coupon || E'\n' || who AND state <> 'RETURNED'
+           ORDER BY slot LIMIT (SELECT coalesce(per_user_limit, 0) FROM coupons WHERE id = coupon)
+         ) AS slots
+         FROM (SELECT DISTINCT coupon, who FROM returner) holder
+       ) holding) AS holdings,
+      (SELECT json_agg(claim) FROM returner, LATERAL (
          SELECT * FROM claims
-         WHERE coupon_id || E'\n' || user_id || E'\n' || idempotency_key = retry
-           AND idempotency_key IS NOT NULL
-         OFFSET 0 -- Keeps this an index look-up for each key, whatever the statistics say.
+         WHERE user_id || E'\n' || coupon_id = who || E'\n' || coupon AND idempotency_key = key
+         OFFSET 0
        ) claim) AS earlier`);
 
-  const [{ coupons, slots, earlier }] = rows as [SnapshotRow];
+  const [{ coupons, holdings, earlier }] = rows as [SnapshotRow];
   return {
+    now,
     coupons: toCouponMap(coupons ?? [], now),
-    slots: new Map(Object.entries(slots ?? {})),
-    earlier: new Map(Object.entries(earlier ?? {}).map(([key, row]) => [key, toClaim(row, now)])),
+    slots: new Map(holdings?.map((holding) => [holderOf(holding), holding.slots])),
+    earlier: new Map(
+      earlier?.map((row) => {
+        const claim = toClaim(row, now);
+        return [retryOf(holderOf(claim), row.idempotency_key), claim];
+      }),
+    ),
   };
 }

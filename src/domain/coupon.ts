@@ -1,5 +1,5 @@
 import type { Discount } from "./discount.ts";
-import { newId } from "./id.ts";
+import { idMaker } from "./id.ts";
 import type { Problem } from "./result.ts";
 
 export type Visibility = "PRIVATE" | "UNLISTED" | "PUBLIC";
@@ -42,7 +42,7 @@ export interface Coupon extends CouponSettings {
 export function newCoupon(settings: CouponSettings, now: number): Coupon {
   return {
     ...settings,
-    id: newId("cpn", now),
+    id: idMaker("cpn", now)(),
     version: 1,
     state: "OPEN",
     stock: settings.quantity,
@@ -60,7 +60,7 @@ export function couponStatus(coupon: Coupon): CouponStatus {
   if (asOf >= Math.min(endsAt ?? Infinity, redeemBy ?? Infinity)) return "ENDED";
   if (state === "PAUSED") return "PAUSED";
   if (asOf < (startsAt ?? 0)) return "SCHEDULED";
-  return coupon.stock === 0 ? "SOLD_OUT" : "ACTIVE";
+  return coupon.stock <= 0 ? "SOLD_OUT" : "ACTIVE";
 }
 
 export function issued(coupon: Coupon): number {

@@ -1,8 +1,9 @@
+import { allowanceOf, takeSlot, type Allowance } from "./allowance.ts";
 import { canReach, type KnownCaller } from "./caller.ts";
 import type { Claim } from "./claim.ts";
 import { newClaimCode } from "./code.ts";
 import { couponStatus, type Coupon } from "./coupon.ts";
-import { newId } from "./id.ts";
+import { idMaker } from "./id.ts";
 import { notFound, type ClaimResult, type ConflictCode } from "./result.ts";
 import { checkCouponVersion, couponConflict, type Expectation } from "./version.ts";
 
@@ -16,6 +17,7 @@ export interface ClaimRequest {
 
 /** What some requests need to know, all from one instant. */
 export interface ClaimSnapshot {
+  now: number;
   coupons: ReadonlyMap<string, Coupon>;
   /** By `holderOf`: the slot of each claim held, up to the coupon's limit. */
   slots: ReadonlyMap<string, readonly (number | null)[]>;
@@ -40,43 +42,43 @@ export interface ClaimDecision {
 const OFFER = ["discount", "redeemBy", "claimLifetimeSeconds"];
 const NO_ORDERS: readonly string[] = [];
 
-// These two are spelled as the unique indexes on claims spell them.
-function holderOf({ couponId, userId }: ClaimRequest): string {
+export function holderOf({ couponId, userId }: { couponId: string; userId: string }): string {
   return `${couponId}\n${userId}`;
 }
 
-function retryOf(request: ClaimRequest): string | null {
-  return request.idempotencyKey === null ? null : `${holderOf(request)}\n${request.idempotencyKey}`;
+export function retryOf(holder: string, idempotencyKey: string): string {
+  return `${holder}\n${idempotencyKey}`;
 }
 
 /** Answers the requests as if they came one after another. Every way to claim goes through here. */
 export function decideClaims(snapshot: ClaimSnapshot, requests: ClaimRequest[]): ClaimDecision {
   const coupons = new Map(snapshot.coupons);
-  const slots = new Map(snapshot.slots);
   const earlier = new Map(snapshot.earlier);
+  const allowances = new Map<string, Allowance>();
   const grants: Grant[] = [];
+  const newId = idMaker("clm", snapshot.now);
 
   const results = requests.map((request): ClaimResult => {
-    const retry = retryOf(request);
+    const holder = holderOf(request);
+    const retry = request.idempotencyKey && retryOf(holder, request.idempotencyKey);
     const first = retry && earlier.get(retry);
     if (first) return { kind: "claim", claim: first, replayed: true };
 
     const coupon = coupons.get(request.couponId);
     if (!coupon || !canReach(request.caller, coupon)) return notFound("couponId", "coupon");
 
-    const holder = holderOf(request);
-    const held = slots.get(holder) ?? [];
-    const code = obstacle(coupon, held.length);
+    const allowance = allowances.get(holder) ?? allowanceOf(snapshot.slots.get(holder));
+    allowances.set(holder, allowance);
+    const code = obstacle(coupon, allowance.held);
     if (code) return couponConflict(code, coupon, request.expectation);
     const stale = checkCouponVersion(coupon, request.expectation, OFFER);
     if (stale) return stale;
 
     const after = afterOneClaim(coupon);
-    const slot = coupon.perUserLimit === null ? null : lowestFreeSlot(held);
-    const granted = grant(request, after, slot);
+    const slot = coupon.perUserLimit === null ? null : takeSlot(allowance);
+    const granted = grant(newId(), request, after, slot);
     grants.push(granted);
     coupons.set(coupon.id, after);
-    if (slot !== null) slots.set(holder, [...held, slot]);
     if (retry) earlier.set(retry, granted.claim);
     return { kind: "claim", claim: granted.claim, replayed: false };
   });
@@ -95,18 +97,11 @@ function afterOneClaim(coupon: Coupon): Coupon {
   return { ...coupon, stock: stock - 1, version: version + 1, updatedAt: asOf };
 }
 
-function lowestFreeSlot(held: readonly (number | null)[]): number {
-  const taken = new Set(held);
-  let slot = 1;
-  while (taken.has(slot)) slot += 1;
-  return slot;
-}
-
-function grant(request: ClaimRequest, coupon: Coupon, slot: number | null): Grant {
+function grant(id: string, request: ClaimRequest, coupon: Coupon, slot: number | null): Grant {
   const { asOf: now, redeemBy, claimLifetimeSeconds } = coupon;
   const expiry = Math.min(redeemBy ?? Infinity, now + (claimLifetimeSeconds ?? Infinity) * 1000);
   const claim: Claim = {
-    id: newId("clm", now),
+    id,
     version: 1,
     couponId: coupon.id,
     userId: request.userId,

@@ -6,8 +6,9 @@ const random80Bits = customAlphabet("0123456789abcdefghijklmnopqrstuv", 16);
 const ID = /^(cpn|clm)_[0-9a-v]{25}$/;
 
 /** The time keeps inserts at the end of each index and orders lists; the rest cannot be guessed. */
-export function newId(prefix: Prefix, now: number): string {
-  return `${prefix}_${now.toString(32).padStart(9, "0")}${random80Bits()}`;
+export function idMaker(prefix: Prefix, now: number): () => string {
+  const stem = `${prefix}_${now.toString(32).padStart(9, "0")}`;
+  return () => stem + random80Bits();
 }
 
 export function isId(prefix: Prefix, text: string): boolean {

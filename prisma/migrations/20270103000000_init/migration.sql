@@ -66,14 +66,13 @@ CREATE TABLE claims (
   )
 );
 
--- The per-user limit and the idempotency key. Each joins its columns into one expression, with a
--- line feed that no id can hold, so that a look-up fits this index and no other. On plain columns,
--- statistics from before a rush can send it through all of the coupon's claims instead.
+-- The per-user limit and the idempotency key. Each joins the coupon and the user into an expression
+-- of its own, with a line feed that no id can hold, so that a look-up fits that index and no other.
+-- On plain columns, statistics from before a rush can send it through all of the coupon's claims.
 CREATE UNIQUE INDEX claims_slot_key ON claims ((coupon_id || E'\n' || user_id), slot)
   WHERE state <> 'RETURNED';
 CREATE UNIQUE INDEX claims_idempotency_key
-  ON claims ((coupon_id || E'\n' || user_id || E'\n' || idempotency_key))
-  WHERE idempotency_key IS NOT NULL;
+  ON claims ((user_id || E'\n' || coupon_id), idempotency_key);
 
 CREATE INDEX claims_coupon_id_id_idx ON claims (coupon_id, id);
 CREATE INDEX claims_user_id_id_idx ON claims (user_id, id);

@@ -28,6 +28,8 @@ interface Lane<Item, Value> {
 }
 
 const MAX_BATCH = 1_000;
+/** With two, the database works on one while this process works on the other. More only shrinks them. */
+const MAX_SHARED_IN_FLIGHT = 2;
 const LOSSES_BEFORE_LOCKING = 2;
 
 /**
@@ -46,7 +48,7 @@ export function createGroupCommit<Item, Value>(
   const ready = new Set<Lane<Item, Value>>();
   const answer = createPacer();
   let dispatchDue = false;
-  let sharedInFlight = false;
+  let sharedInFlight = 0;
 
   function scheduleDispatch(): void {
     if (dispatchDue) return;
@@ -58,7 +60,7 @@ export function createGroupCommit<Item, Value>(
   }
 
   function dispatch(): void {
-    if (sharedInFlight || ready.size === 0) return;
+    if (sharedInFlight === MAX_SHARED_IN_FLIGHT || ready.size === 0) return;
     const batch: Batch = [];
     for (const lane of ready) {
       ready.delete(lane);
@@ -66,12 +68,13 @@ export function createGroupCommit<Item, Value>(
       if (batch.length >= MAX_BATCH) break;
     }
     void run(batch, writer.attempt);
+    if (ready.size > 0) scheduleDispatch();
   }
 
   async function run(batch: Batch, write: Write): Promise<void> {
     const members = new Set(batch.map((job) => job.lane));
     const shared = members.size > 1;
-    if (shared) sharedInFlight = true;
+    if (shared) sharedInFlight += 1;
     metrics.batchSize.observe(batch.length);
     metrics.queueDepth.dec(batch.length);
 
@@ -87,7 +90,7 @@ export function createGroupCommit<Item, Value>(
       lane.losses = losers.has(lane) ? lane.losses + penalty : 0;
       advance(lane);
     }
-    if (shared) sharedInFlight = false;
+    if (shared) sharedInFlight -= 1;
     if (ready.size > 0) scheduleDispatch();
   }
 
