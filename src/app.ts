@@ -41,7 +41,7 @@ export async function startApp(
   config: Config & { DATABASE_URL: string },
   log: Logger,
 ): Promise<App> {
-  const db = openDatabase(config.DATABASE_URL, config.COUPOND_POOL_SIZE, log);
+  const db = await openDatabase(config.DATABASE_URL, config.COUPOND_POOL_SIZE, log);
   const redis = config.REDIS_URL ? await openRedis(config.REDIS_URL, log) : undefined;
   const services = wireServices(config, db, redis, log);
 

@@ -84,6 +84,10 @@ export function readConfig(overrides: Record<string, string | undefined> = {}): 
 function contradictions(config: Config): string[] {
   const rules: [broken: unknown, message: string][] = [
     [
+      /[?&]schema=(?!public(&|$))/.test(config.DATABASE_URL ?? ""),
+      "DATABASE_URL: PostgreSQL has no schema parameter; write options=-csearch_path=NAME instead",
+    ],
+    [
       config.COUPOND_STRATEGY.startsWith("redis") && !config.REDIS_URL,
       `COUPOND_STRATEGY: ${config.COUPOND_STRATEGY} keeps its locks in Redis, so set REDIS_URL`,
     ],

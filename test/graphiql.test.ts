@@ -2,7 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import { useApp } from "./support/app.ts";
 import { useBrowser } from "./support/browser.ts";
 import { send } from "./support/client.ts";
-import { ADMIN_KEY, SERVICE_KEY } from "./support/credentials.ts";
+import { ADMIN_KEY, SERVICE_KEY } from "./support/credentials.js";
 
 const app = useApp();
 

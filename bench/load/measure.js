@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { SERVICE_KEY } from "../servers/credentials.js";
+import { SERVICE_KEY } from "../../test/support/credentials.js";
 import { cpuMicros, peakResidentMb } from "../servers/usage.js";
 import { wrk } from "./wrk.js";
 

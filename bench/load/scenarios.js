@@ -3,10 +3,11 @@
 //   items(seconds)           what fills `<item>`; with `once`, none is used twice
 //   mark                     text that every good answer holds
 //   count(), rows            a number from the database, and how much a good request adds to it
+import { randomUUID } from "node:crypto";
 import { CANCEL, CLAIM, CLAIM_MANY, CLAIMS, COUPON, UPDATE, UPDATE_MANY } from "../operations.js";
 import { order, REDEEM, RESERVE } from "../operations.js";
 import { countListed } from "../servers/client.js";
-import { ADMIN_KEY, newUserToken } from "../servers/credentials.js";
+import { ADMIN_KEY, userToken } from "../../test/support/credentials.js";
 import { BULK_SIZE, claimOne, PLENTY, seedClaims } from "./seed.js";
 
 const CLAIMED = '"replayed":false';
@@ -42,7 +43,8 @@ export async function endUsers(server) {
     ...load,
     variables: JSON.stringify({ couponId: load.items()[0], key: "key-<fresh>" }),
     token: "<item>",
-    items: (seconds) => Array.from({ length: seconds * TOKENS_PER_SECOND }, newUserToken),
+    items: (seconds) =>
+      Array.from({ length: seconds * TOKENS_PER_SECOND }, () => userToken(randomUUID())),
     once: true,
   };
 }

@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { call } from "./client.js";
-import { SERVICE_KEY } from "./credentials.js";
+import { SERVICE_KEY } from "../../test/support/credentials.js";
 import { withStorage } from "./storage.js";
 
 const inBaseline = (file) => new URL(`../baseline/${file}`, import.meta.url);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
-import { SERVICE_KEY } from "./credentials.js";
+import { SERVICE_KEY } from "../../test/support/credentials.js";
 
 /** Sends an operation with one root field, and returns that field. Any error or refusal throws. */
 export async function call(url, query, variables, token = SERVICE_KEY) {

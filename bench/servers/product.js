@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { MAIN, startServer } from "../../test/support/server.js";
 import { CREATE, EVENTS } from "../operations.js";
 import { call, countListed } from "./client.js";
-import { ADMIN_KEY, JWT_SECRET, SERVICE_KEY } from "./credentials.js";
+import { ADMIN_KEY, JWT_SECRET, SERVICE_KEY } from "../../test/support/credentials.js";
 import { withStorage } from "./storage.js";
 
 const CREATED_AT_ONCE = 20;

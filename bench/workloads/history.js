@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { BULK_SIZE, claimAll, newClaim, PLENTY, seedClaims } from "../load/seed.js";
 import { secondsOf, until } from "../load/timing.js";
 import { CANCEL, CLAIMS, order, PAUSE, RESERVE } from "../operations.js";
-import { ADMIN_KEY } from "../servers/credentials.js";
+import { ADMIN_KEY } from "../../test/support/credentials.js";
 import { withProduct } from "../servers/product.js";
 import { peakResidentMb, residentMb } from "../servers/usage.js";
 

@@ -4,7 +4,7 @@ import { measure, warmUp } from "../load/measure.js";
 import { hotCoupon } from "../load/scenarios.js";
 import { secondsOf, until } from "../load/timing.js";
 import { COUPON, WATCH } from "../operations.js";
-import { SERVICE_KEY } from "../servers/credentials.js";
+import { SERVICE_KEY } from "../../test/support/credentials.js";
 import { withProduct } from "../servers/product.js";
 
 // More at once would overflow the listen queue, and time the kernel's retries.

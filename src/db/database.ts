@@ -20,11 +20,14 @@ export interface Database extends Session {
 /** A backstop only: the server's own timeouts end a transaction sooner. */
 const TRANSACTION_TIMEOUT_MS = 30_000;
 
-export function openDatabase(url: string, poolSize: number, log: Logger): Database {
+export async function openDatabase(url: string, poolSize: number, log: Logger): Promise<Database> {
   const onError = (err: Error): void => log.warn({ err }, "database connection lost");
-  const adapter = new PrismaPg(createPool(url, poolSize), {
+  const pool = createPool(url, poolSize).on("error", onError);
+  // Plain SQL follows the search path, but Prisma names a schema, and they have to agree.
+  const { rows } = await pool.query<{ schema: string }>("SELECT current_schema() AS schema");
+  const adapter = new PrismaPg(pool, {
+    schema: rows[0]?.schema,
     disposeExternalPool: true,
-    onPoolError: onError,
     onConnectionError: onError,
   });
   const prisma = new PrismaClient({

@@ -1,16 +1,18 @@
 import type { Coupon } from "../domain/coupon.ts";
 import type { Grant } from "../domain/decide-claims.ts";
 import { textArray, type Session } from "./database.ts";
+import type { WhenLocked } from "./locks.ts";
 import { takeStock, takeStockOfMany, type Take } from "./take-stock.ts";
 
 /**
  * Takes the stock and stores the claims, with their events. `coupons` are those that the decision
- * read. Gives the ids of the coupons whose guard failed: none of their grants are written.
+ * read, and only one may be waited for. Gives the ids of the coupons whose guard failed: none of their grants are written.
  */
 export async function writeGrants(
   tx: Session,
   coupons: ReadonlyMap<string, Coupon>,
   grants: Grant[],
+  whenLocked: WhenLocked,
 ): Promise<Set<string>> {
   const counts = new Map<string, number>();
   for (const { claim } of grants) counts.set(claim.couponId, (counts.get(claim.couponId) ?? 0) + 1);
@@ -24,7 +26,7 @@ export async function writeGrants(
   if (!take || !grant) return lost;
 
   const at = new Date(grant.claim.claimedAt);
-  if (coupons.size > 1) for (const id of await takeStockOfMany(tx, takes, at)) lost.delete(id);
+  if (whenLocked === "skip") for (const id of await takeStockOfMany(tx, takes, at)) lost.delete(id);
   else if (await takeStock(tx, take, at)) lost.clear();
 
   const won = grants.filter(({ claim }) => !lost.has(claim.couponId));

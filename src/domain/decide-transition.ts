@@ -54,9 +54,11 @@ export function decideTransition(
 
 export function reserve(order: Order, ttlSeconds: number): Transition {
   return (claim) => {
-    if (isHeldBy(claim, order.id) || claim.redemption?.orderId === order.id) return "REPLAY";
+    if (claim.redemption?.orderId === order.id) return "REPLAY";
+    // Even the holder is checked: its cart may have changed, and it is about to take a payment.
     const code = obstacleToUse(claim, order);
     if (code) return code;
+    if (isHeldBy(claim, order.id)) return "REPLAY";
 
     const reservation = { orderId: order.id, expiresAt: claim.asOf + ttlSeconds * 1000 };
     return {

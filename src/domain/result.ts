@@ -95,7 +95,9 @@ export function isRetryable({ code }: Refusal): boolean {
 /** What an item of an atomic call is told when the call is not written. */
 export function rolledBack(result: Result, stored: Coupon | undefined): Refusal {
   if (result.kind === "invalid") return result;
-  // The state that refused the item included other items' changes, which will now never exist.
-  if (result.kind === "conflict") return { ...result, current: stored ?? null };
-  return conflict("ROLLED_BACK", stored);
+  if (result.kind !== "conflict") return conflict("ROLLED_BACK", stored);
+  if (result.current?.version === stored?.version) return result;
+  // The state that refused the item included earlier items' changes, which will now never exist.
+  const message = `This call's earlier items, which were not written, would have led to this: ${result.message}`;
+  return { ...result, message, current: stored ?? null };
 }

@@ -11,10 +11,10 @@ import {
   ApolloServerPluginSchemaReportingDisabled,
   ApolloServerPluginUsageReportingDisabled,
 } from "@apollo/server/plugin/disabled";
-import type { GraphQLSchema } from "graphql";
+import { OperationTypeNode, type GraphQLSchema } from "graphql";
 import type { Logger } from "../telemetry/log.ts";
 import type { Context } from "./context.ts";
-import type { FormatError } from "./errors.ts";
+import { noteIfMutationRan, type FormatError } from "./errors.ts";
 import { createExecutor } from "./executor.ts";
 import { forgetText } from "./limits/locations.ts";
 
@@ -45,7 +45,7 @@ export async function startApollo(
   return apollo;
 }
 
-/** Apollo parses, validates and caches a document, and this runs it. A gateway would cost thrice as much. */
+/** Apollo parses, validates and caches a document, and this runs it, more cheaply than a gateway. */
 function executorPlugin(
   schema: GraphQLSchema,
   formatError: FormatError,
@@ -62,7 +62,9 @@ function executorPlugin(
         request,
         context: contextValue,
       });
-      const singleResult = { data, errors: errors?.map(formatError) };
+      const shown = errors?.map(formatError);
+      const isMutation = operation.operation === OperationTypeNode.MUTATION;
+      const singleResult = { data, errors: isMutation ? shown?.map(noteIfMutationRan) : shown };
       return { http, body: { kind: "single", singleResult } };
     },
   };

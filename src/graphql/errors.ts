@@ -1,5 +1,5 @@
 import { GraphQLError, type GraphQLFormattedError } from "graphql";
-import { Fault } from "../domain/fault.ts";
+import { Contention, Fault, unavailable } from "../domain/fault.ts";
 import { sampled, type Logger } from "../telemetry/log.ts";
 import { locationsOf } from "./limits/locations.ts";
 
@@ -16,7 +16,9 @@ export function createErrorFormatter(log: Logger): FormatError {
   return (error) => {
     const { path, originalError, extensions } = error as Partial<GraphQLError>;
     const locations = locationsOf(error as Partial<GraphQLError>);
-    const err = originalError ?? error;
+    const thrown = originalError ?? error;
+    // Only a read lets this through: a table is locked, as in a migration.
+    const err = thrown instanceof Contention ? unavailable("The database", thrown) : thrown;
     if (err instanceof Fault) {
       const { code, message, retryAfterSeconds } = err;
       if (code === "UNAVAILABLE") logOutage({ err });
@@ -42,6 +44,13 @@ export function createErrorFormatter(log: Logger): FormatError {
       extensions: { code: "INTERNAL_SERVER_ERROR", retryable: false },
     };
   };
+}
+
+/** An error inside a mutation's result can null all of it, and must not pass for a refusal. */
+export function noteIfMutationRan(error: GraphQLFormattedError): GraphQLFormattedError {
+  if (!error.path || error.path.length < 2) return error;
+  const message = `The mutation ran, but its result could not be shown. ${error.message}`;
+  return { ...error, message, extensions: { ...error.extensions, mutationRan: true } };
 }
 
 /** Keeps both ends, because the reason follows the quoted input. */

@@ -1,6 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import type { ApolloServer } from "@apollo/server";
-import { OperationTypeNode, type FormattedExecutionResult } from "graphql";
+import {
+  OperationTypeNode,
+  type FormattedExecutionResult,
+  type GraphQLFormattedError,
+} from "graphql";
 import { isKey, type Caller } from "../domain/caller.ts";
 import { Fault } from "../domain/fault.ts";
 import { LIMITS } from "../domain/limits.ts";
@@ -99,10 +103,10 @@ function checkHttpRules(
 
 /** When errors leave no data, the status says why, for the sake of proxies and retrying clients. */
 function toReply({ data, errors }: FormattedExecutionResult): Reply {
-  if (
-    !errors ||
-    Object.entries(data ?? {}).some(([key, value]) => value !== null && key !== "__typename")
-  ) {
+  const isAnswered = ([key, value]: [string, unknown]) => value !== null && key !== "__typename";
+  const ranForGood = ({ extensions }: GraphQLFormattedError) =>
+    extensions?.mutationRan && !extensions.retryable;
+  if (!errors || Object.entries(data ?? {}).some(isAnswered) || errors.some(ranForGood)) {
     return { status: 200, headers: {}, body: JSON.stringify({ data, errors }) };
   }
   return { ...failureOf(errors), body: JSON.stringify({ errors }) };

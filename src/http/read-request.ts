@@ -27,6 +27,10 @@ function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
       reject(new HttpFault(413, `The body is over the limit of ${maxBytes} bytes.`));
     if (Number(request.headers["content-length"]) > maxBytes) return refuse();
 
+    const cutShort = (): void => reject(new HttpFault(400, "The body was cut short."));
+    // It may have gone while its token was being checked, and then it has no more events to give.
+    if (request.destroyed) return cutShort();
+
     const chunks: Buffer[] = [];
     let size = 0;
     request.on("data", (chunk: Buffer) => {
@@ -35,7 +39,7 @@ function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
       else if (size - chunk.length <= maxBytes) refuse();
     });
     request.on("end", () => resolve(Buffer.concat(chunks)));
-    request.on("error", () => reject(new HttpFault(400, "The body was cut short.")));
+    request.on("error", cutShort);
   });
 }
 

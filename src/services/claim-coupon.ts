@@ -36,7 +36,7 @@ export async function claimCoupons(
   await services.limitMutations(caller, claims.length);
   const checked = claims.map((input) => toRequest(caller, input));
   return runBulk(services.oneAtATime, checked, atomic ?? false, {
-    couponOf: ({ couponId }) => couponId,
+    keyOf: ({ couponId }) => couponId,
     attempt: (requests) => tryToIssue(services, requests),
     insist: (requests, shouldCommit) => issueUnderLock(services, requests, shouldCommit),
   });

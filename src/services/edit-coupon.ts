@@ -57,19 +57,27 @@ export function updateCoupons(
   requireAdmin(caller);
   checkBulkSize("updates", updates);
   const checked = updates.map((given) => toPatch(caller.actor, given));
+  const trading = couponsTradingCodes(checked);
   return runBulk(services.oneAtATime, checked, atomic ?? false, {
-    couponOf: ({ id }) => id,
+    keyOf: ({ id }) => (trading.has(id) ? "codes" : id),
     async attempt(edits) {
-      // Edits that pass codes around depend on each other's order, so they wait for all their rows.
-      if (edits.some(({ patch }) => patch?.code)) return edits.map(() => LOST);
-      const results = await edit(services, edits, "skip");
-      // A coupon that was passed over looks like one that is missing. The second pass tells which.
-      return results.map((result) =>
-        isRefusal(result) && result.code === "NOT_FOUND" ? LOST : result,
-      );
+      const free = edits.filter(({ id }) => !trading.has(id));
+      const results = free.length > 0 ? await edit(services, free, "skip") : [];
+      const answers = new Map(free.map((item, n) => [item, results[n]]));
+      return edits.map((item) => {
+        const result = answers.get(item);
+        // A coupon that was passed over looks like one that is missing. Waiting for it tells which.
+        return !result || (isRefusal(result) && result.code === "NOT_FOUND") ? LOST : result;
+      });
     },
     insist: (edits, shouldCommit) => edit(services, edits, "wait", shouldCommit),
   });
+}
+
+/** One edit may free the code that a later one takes, so none of these may be passed over. */
+function couponsTradingCodes(checked: (Edit | Invalid)[]): Set<string> {
+  const edits = checked.filter((item): item is Edit => !isRefusal(item));
+  return new Set(edits.filter(({ patch }) => patch?.code !== undefined).map(({ id }) => id));
 }
 
 function toPatch(actor: string, given: object): Edit | Invalid {

@@ -1,3 +1,4 @@
+import type { WhenLocked } from "../db/locks.ts";
 import { readClaimSnapshot } from "../db/read-claim-snapshot.ts";
 import { writeGrants } from "../db/write-grants.ts";
 import { decideClaims, type ClaimRequest } from "../domain/decide-claims.ts";
@@ -19,7 +20,9 @@ export async function tryToIssue(
   const { results, grants } = decideClaims(snapshot, requests);
   if (grants.length === 0) return results;
 
-  const lost = await db.transaction((tx) => writeGrants(tx, snapshot.coupons, grants));
+  const lost = await db.transaction((tx) =>
+    writeGrants(tx, snapshot.coupons, grants, whenLocked(requests)),
+  );
   // A lost coupon's refusals go too: they may rest on grants that were not written.
   return requests.map(({ couponId }, n) => (lost.has(couponId) ? LOST : (results[n] ?? LOST)));
 }
@@ -36,7 +39,7 @@ export function issueUnderLock(
     const { results, grants } = decideClaims(snapshot, requests);
 
     if (shouldCommit(results)) {
-      const lost = await writeGrants(tx, snapshot.coupons, grants);
+      const lost = await writeGrants(tx, snapshot.coupons, grants, whenLocked(requests));
       if (lost.size > 0) throw new Contention("A coupon changed while it was locked.");
       return results;
     }
@@ -46,4 +49,9 @@ export function issueUnderLock(
       return rolledBack(result, snapshot.coupons.get(couponIds[n] ?? ""));
     });
   });
+}
+
+/** Requests for other coupons must not be kept waiting. */
+function whenLocked(requests: ClaimRequest[]): WhenLocked {
+  return requests.every(({ couponId }) => couponId === requests[0]?.couponId) ? "wait" : "skip";
 }

@@ -16,7 +16,7 @@ export interface Loaders {
   couponByCode: DataLoader<string, Coupon | null>;
   claim: DataLoader<string, Claim | null>;
   claimByCode: DataLoader<string, Claim | null>;
-  claimsOfCoupon: DataLoader<CouponClaims, Page<Claim>>;
+  claimsOfCoupon: DataLoader<CouponClaims, Promise<Page<Claim>>>;
 }
 
 interface CouponClaims {
@@ -32,7 +32,7 @@ export function createLoaders(db: Session): Loaders {
     couponByCode: byKey((codes) => readCoupons(db, "code_key", codes)),
     claim: byKey((ids) => readClaims(db, "id", ids)),
     claimByCode: byKey((codes) => readClaims(db, "code", codes)),
-    claimsOfCoupon: new DataLoader((wanted) => loadPages(db, wanted), {
+    claimsOfCoupon: new DataLoader(async (wanted) => loadPages(db, wanted), {
       ...OPTIONS,
       maxBatchSize: LIMITS.pageSize,
     }),
@@ -48,22 +48,17 @@ function byKey<Value>(
   }, OPTIONS);
 }
 
-/** One statement for each distinct filter, however many coupons it is asked of. */
-async function loadPages(db: Session, wanted: readonly CouponClaims[]): Promise<Page<Claim>[]> {
-  const groups = new Map<string, { filter: ClaimFilter; places: Map<number, string> }>();
-  wanted.forEach(({ couponId, filter }, place) => {
+/** One statement for each distinct filter. No page waits for another filter's, or fails with it. */
+function loadPages(db: Session, wanted: readonly CouponClaims[]): Promise<Page<Claim>>[] {
+  const groups = new Map<string, { couponIds: string[]; pages?: Promise<Page<Claim>[]> }>();
+  const places = wanted.map(({ couponId, filter }) => {
     const key = JSON.stringify(filter);
-    const group = groups.get(key) ?? { filter, places: new Map() };
+    const group = groups.get(key) ?? { couponIds: [] };
     groups.set(key, group);
-    group.places.set(place, couponId);
+    return { group, filter, place: group.couponIds.push(couponId) - 1 };
   });
-
-  const pages: Page<Claim>[] = [];
-  await Promise.all(
-    [...groups.values()].map(async ({ filter, places }) => {
-      const found = await listClaims(db, [...places.values()], filter);
-      [...places.keys()].forEach((place, n) => (pages[place] = found[n] as Page<Claim>));
-    }),
-  );
-  return pages;
+  return places.map(async ({ group, filter, place }) => {
+    group.pages ??= listClaims(db, group.couponIds, filter);
+    return (await group.pages)[place] as Page<Claim>;
+  });
 }

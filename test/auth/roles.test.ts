@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { getIntrospectionQuery } from "graphql";
 import { useApp } from "../support/app.ts";
-import { ADMIN_KEY } from "../support/credentials.ts";
+import { ADMIN_KEY } from "../support/credentials.js";
 import { operations } from "../support/operations.ts";
 import { outcome } from "../support/outcomes.ts";
 

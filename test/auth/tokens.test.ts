@@ -1,9 +1,10 @@
 import { afterAll, describe, expect, test } from "@jest/globals";
 import { createHmac, generateKeyPairSync, sign } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, request } from "node:http";
 import { useApp } from "../support/app.ts";
-import { JWT_SECRET } from "../support/credentials.ts";
+import { send } from "../support/client.ts";
+import { JWT_SECRET } from "../support/credentials.js";
 
 const ISSUER = "https://id.example/";
 const SCOPE = { COUPOND_JWT_ISSUER: ISSUER, COUPOND_JWT_AUDIENCE: "coupons" };
@@ -96,9 +97,10 @@ describe("with a key set", () => {
   const keys = Object.entries({ rsa, ec }).map(([kid, { publicKey }]) => {
     return { kid, ...publicKey.export({ format: "jwk" }) };
   });
-  const state = { fetches: 0, status: 200 };
-  const provider = createServer((_, response) => {
+  const state = { fetches: 0, status: 200, onFetch: undefined };
+  const provider = createServer(async (_, response) => {
     state.fetches += 1;
+    await state.onFetch?.();
     response.writeHead(state.status, { connection: "close" }).end(JSON.stringify({ keys }));
   });
   afterAll(() => void provider.close());
@@ -127,6 +129,22 @@ describe("with a key set", () => {
     const before = state.fetches;
     for (let n = 0; n < 10; n++) await app.bearer(withEc(ec, `k${n}`)()).post("{ __typename }");
     expect(state.fetches - before).toBeLessThanOrEqual(1);
+  });
+
+  test("a client that leaves while the keys are fetched does not keep the server from stopping", async () => {
+    await app.servers[0].stop();
+    const server = await app.start();
+    const headers = { authorization: `Bearer ${withRsa()}`, "content-type": "application/json" };
+    const leaver = request(`${server.url}/graphql`, { method: "POST", headers });
+    state.onFetch = async () => {
+      state.onFetch = undefined;
+      leaver.destroy();
+      await send(`${server.url}/healthz`);
+    };
+    await once(leaver.end("{}"), "error");
+    await app.on(server).bearer(withRsa()).coupons({});
+    expect(await server.stop()).toMatchObject({ code: 0 });
+    expect(server.logs.at(-1).msg).toBe("stopped");
   });
 
   test("a provider that is down is a retryable fault, and keys work meanwhile", async () => {

@@ -70,3 +70,18 @@ test.each([false, true])(
     expect(await app.admin.coupon({ id: a.id })).toEqual(a);
   },
 );
+
+test("a refusal that only a rolled-back call's own items caused says so", async () => {
+  const coupon = await app.newCoupon({ quantity: 1 });
+  const [, refusal] = await send([want(coupon, "ann"), want(coupon, "bob")], true);
+  expect(refusal).toMatchObject({ code: "SOLD_OUT", current: { stock: 1 } });
+  expect(refusal.message).toMatch(/earlier items, which were not written/);
+});
+
+test("one user's claims take the free slots of their allowance, whatever was given back", async () => {
+  const coupon = await app.newCoupon({ perUserLimit: 4 });
+  const [first, , third] = await send(Array(3).fill(want(coupon, "ann")));
+  for (const { claim } of [first, third]) await app.service.cancelClaim({ id: claim.id });
+  const results = await send(Array(4).fill(want(coupon, "ann")));
+  expect(results.map(outcome)).toEqual(["OK", "OK", "OK", "USER_LIMIT_REACHED"]);
+});

@@ -140,7 +140,8 @@ test("an order that redeems again for another amount is refused, and the first s
 
 test("a reservation does not excuse a cart that has since fallen below the minimum", async () => {
   const discount = { percentOff: 10, minSubtotal: 5000, currency: "USD" };
-  const { redeem, read } = await claimAfter("reserve A", { discount });
+  const { reserve, redeem, read } = await claimAfter("reserve A", { discount });
+  expect(outcome(await reserve("A", { order: order("A", 4999) }))).toBe("BELOW_MIN_SUBTOTAL");
   expect(outcome(await redeem("A", { order: order("A", 4999) }))).toBe("BELOW_MIN_SUBTOTAL");
   expect((await read()).reservation.orderId).toBe("A");
 });

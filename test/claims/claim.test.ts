@@ -130,3 +130,15 @@ test("claim codes are 12 Crockford characters, found as people type them", async
   expect(await app.service.claimByCode({ code: ` ${typed.join("-")}\n` })).toMatchObject({ code });
   expect(await app.service.claimByCode({ code: "%" })).toBeNull();
 });
+
+test("an error inside a committed claim's result does not pass for a refusal", async () => {
+  const { id } = await app.newCoupon();
+  const { status, errors } = await app.service.post(`mutation {
+    claimCoupon(couponId: "${id}", userId: "ann") {
+      ... on ClaimSuccess { claim { discount { quote(subtotal: 19.99, currency: "USD") { total } } } }
+    }
+  }`);
+  expect(status).toBe(200);
+  expect(errors).toMatchObject([{ extensions: { code: "BAD_USER_INPUT", mutationRan: true } }]);
+  expect(await app.count("claims WHERE coupon_id = $1", [id])).toBe(1);
+});

@@ -8,7 +8,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { endpointOf, findTarget } from "../../src/cli/drill/target.ts";
 import { useApp } from "../support/app.ts";
-import { SERVICE_KEY } from "../support/credentials.ts";
+import { SERVICE_KEY } from "../support/credentials.js";
 import { MAIN, runCli } from "../support/server.js";
 import { useTempFolders } from "../support/temp-folder.ts";
 

@@ -1,10 +1,11 @@
 import { afterAll, expect, test } from "@jest/globals";
+import { eventually } from "../support/eventually.ts";
 import { useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
 import { freshDatabase } from "../support/database.ts";
 import { requires } from "../support/requires.ts";
 import { startProxy } from "./proxy.ts";
-import { CLAIM, readiness, rushThrough, until } from "./rush.ts";
+import { CLAIM, readiness, rushThrough } from "./rush.ts";
 
 requires("postgres");
 let proxy;
@@ -64,22 +65,22 @@ test("a cut while a new connection is being set up does not end the process", as
     WHERE datname = current_database() AND pid <> pg_backend_pid()`);
   let cut = false;
   void proxy.cut("lock_timeout", "after").then(() => (cut = true));
-  await until(
+  await eventually(
     async () =>
       (await Promise.all([readiness(app), app.admin.post("{ coupons { __typename } }")])) && cut,
   );
-  await until(async () => (await readiness(app)) === 200);
+  await eventually(async () => (await readiness(app)) === 200);
   expect(await app.newCoupon()).toMatchObject({ version: 1 });
 });
 
 test("a database that goes silent gives UNAVAILABLE and not ready, until it is back", async () => {
   const setbacks = await rushThrough(app, async (setbacks) => {
     proxy.silence();
-    await until(async () => (await readiness(app)) === 503);
+    await eventually(async () => (await readiness(app)) === 503);
     expect((await send(`${app.url}/healthz`)).status).toBe(200);
-    await until(() => setbacks.size > 0);
+    await eventually(() => setbacks.size > 0);
     proxy.mend();
   });
   expect(setbacks).toEqual(new Set(["UNAVAILABLE"]));
-  await until(async () => (await readiness(app)) === 200);
+  await eventually(async () => (await readiness(app)) === 200);
 });

@@ -1,14 +1,15 @@
 import { describe, expect, test } from "@jest/globals";
+import { eventually } from "../support/eventually.ts";
 import { useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
-import { whileLocked, waitersOn } from "./row-lock.ts";
-import { rushThrough, until } from "./rush.ts";
+import { whileLocked, waitingForLocks } from "../support/row-lock.ts";
+import { rushThrough } from "./rush.ts";
 
 /** Ends the first server in mid-rush by `end`, and starts another in its place. */
 function replaceInMidRush(app, end) {
   return rushThrough(app, async (setbacks) => {
     await end(app.servers[0]);
-    await until(() => setbacks.has("no answer"));
+    await eventually(() => setbacks.has("no answer"));
     app.servers[0] = await app.start();
   });
 }
@@ -29,9 +30,9 @@ describe("two instances on PostgreSQL", () => {
     const [{ id }, server] = await Promise.all([app.newCoupon(), app.start()]);
     const { claimed } = await whileLocked(app, id, async () => {
       const claimed = app.on(server).user("ann").claimCoupon({ couponId: id });
-      await until(() => waitersOn(app));
+      await eventually(() => waitingForLocks(app));
       void server.stop();
-      await until(() => send(`${server.url}/healthz`).then(() => false, Boolean));
+      await eventually(() => send(`${server.url}/healthz`).then(() => false, Boolean));
       return { claimed };
     });
     expect(await claimed).toMatchObject({ __typename: "ClaimSuccess" });

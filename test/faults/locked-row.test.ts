@@ -1,8 +1,9 @@
 import { expect, test } from "@jest/globals";
+import { eventually } from "../support/eventually.ts";
 import { useApp } from "../support/app.ts";
 import { requires } from "../support/requires.ts";
-import { waitersOn, whileLocked } from "./row-lock.ts";
-import { readiness, rushThrough, until } from "./rush.ts";
+import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
+import { readiness, rushThrough } from "./rush.ts";
 
 requires("postgres");
 const POOL_SIZE = 10;
@@ -32,6 +33,14 @@ test("a bulk claim serves its free coupons although one is locked", async () => 
   ).toMatchObject([{ code: "CONTENDED" }, { __typename: "ClaimSuccess" }]);
 });
 
+test("a locked coupon in a bulk edit does not hold up another that sets a code", async () => {
+  const [locked, free] = [await app.newCoupon(), await app.newCoupon()];
+  const updates = [rename(locked.id, 1), { id: free.id, match: "ANY", patch: { code: "FREE" } }];
+  expect(
+    await whileLocked(app, locked.id, () => app.admin.updateCoupons({ updates })),
+  ).toMatchObject([{ code: "CONTENDED" }, { coupon: { code: "FREE" } }]);
+});
+
 test.each([
   ["claims", (id, n) => claim(id, `new-${n}`)],
   ["edits", (id, n) => app.admin.updateCoupon(rename(id, n))],
@@ -44,10 +53,10 @@ test.each([
 
   const waiting = await whileLocked(app, id, async () => {
     const waiting = many((n) => write(id, n, held[n].claim));
-    await until(() => waitersOn(app));
+    await eventually(() => waitingForLocks(app));
     for (let n = 0; n < 5; n++) {
       expect(await claim(free.id, n)).toMatchObject({ __typename: "ClaimSuccess" });
-      expect(await waitersOn(app)).toBeLessThanOrEqual(POOL_SIZE / 2);
+      expect(await waitingForLocks(app)).toBeLessThanOrEqual(POOL_SIZE / 2);
     }
     expect(await readiness(app)).toBe(200);
     return waiting;
@@ -60,7 +69,7 @@ test.each([
 test("a lock taken in mid-rush delays the sale and loses nothing", async () => {
   const setbacks = await rushThrough(app, async (setbacks) => {
     const [{ id }] = await app.sql("SELECT id FROM coupons ORDER BY id DESC LIMIT 1");
-    await whileLocked(app, id, () => until(() => setbacks.size > 0));
+    await whileLocked(app, id, () => eventually(() => setbacks.size > 0));
   });
   expect(setbacks).toEqual(new Set(["CONTENDED"]));
 });

@@ -1,8 +1,9 @@
 import { afterAll, expect, test } from "@jest/globals";
+import { eventually } from "../support/eventually.ts";
 import { useApp } from "../support/app.ts";
 import { startPostgres } from "../support/postgres.js";
 import { requires } from "../support/requires.ts";
-import { readiness, rushThrough, until } from "./rush.ts";
+import { readiness, rushThrough } from "./rush.ts";
 
 requires("postgres");
 let postgres;
@@ -23,10 +24,10 @@ const allSay = async (status) =>
 test("kill -9 of PostgreSQL loses no claim, though its default is not to flush", async () => {
   const setbacks = await rushThrough(app, async (setbacks) => {
     await postgres.kill();
-    await until(() => setbacks.size > 0);
+    await eventually(() => setbacks.size > 0);
     expect(await allSay(503)).toBe(true);
     await postgres.restart();
-    await until(() => allSay(200));
+    await eventually(() => allSay(200));
   });
   expect(setbacks).toEqual(new Set(["UNAVAILABLE"]));
 });

@@ -1,5 +1,6 @@
 import { expect } from "@jest/globals";
 import { setTimeout as sleep } from "node:timers/promises";
+import { eventually } from "../support/eventually.ts";
 import { send } from "../support/client.ts";
 
 const QUANTITY = 600;
@@ -11,10 +12,6 @@ export const CLAIM = `mutation ($couponId: ID!, $userId: String, $key: String) {
     ... on MutationError { code }
   }
 }`;
-
-export async function until(condition) {
-  while (!(await condition())) await sleep(10);
-}
 
 export const readiness = async (server) => (await send(`${server.url}/readyz`)).status;
 
@@ -44,7 +41,7 @@ export async function rushThrough(app, fault) {
 
   async function shop() {
     for (;;) {
-      await until(() => faultEnded || keys < QUANTITY - SHOPPERS);
+      await eventually(() => faultEnded || keys < QUANTITY - SHOPPERS);
       const key = `key-${keys++}`;
       const { claim: made, code } = await claim(key);
       if (!made) return code;
@@ -53,7 +50,7 @@ export async function rushThrough(app, fault) {
   }
 
   const shoppers = Promise.all(Array.from({ length: SHOPPERS }, shop));
-  await until(() => acknowledged.size >= 2 * SHOPPERS);
+  await eventually(() => acknowledged.size >= 2 * SHOPPERS);
   await fault(setbacks).finally(() => (faultEnded = true));
 
   expect(new Set(await shoppers)).toEqual(new Set(["SOLD_OUT"]));

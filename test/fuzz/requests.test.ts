@@ -4,7 +4,7 @@ import { buildSchema } from "graphql";
 import { readFileSync } from "node:fs";
 import { useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
-import { ADMIN_KEY } from "../support/credentials.ts";
+import { ADMIN_KEY } from "../support/credentials.js";
 import { operations } from "../support/operations.ts";
 import { anything, valuesFor } from "./arbitraries.ts";
 

@@ -2,11 +2,12 @@ import { expect, test } from "@jest/globals";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { LIMITS } from "../../src/domain/limits.ts";
-import { whileLocked } from "../faults/row-lock.ts";
-import { CLAIM, readiness, until } from "../faults/rush.ts";
+import { eventually } from "../support/eventually.ts";
+import { whileLocked } from "../support/row-lock.ts";
+import { CLAIM, readiness } from "../faults/rush.ts";
 import { useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
-import { SERVICE_KEY } from "../support/credentials.ts";
+import { SERVICE_KEY } from "../support/credentials.js";
 import { requires } from "../support/requires.ts";
 
 requires("postgres");
@@ -48,7 +49,7 @@ test("a stuck coupon's queue is bounded, and leaves room for other coupons", asy
   const pause = () => app.admin.post(`mutation { pauseCoupon(id: "${id}") { __typename } }`);
   const waiting = await whileLocked(app, id, async () => {
     const waiting = Array.from({ length: 1 + QUEUE }, pause);
-    await until(async () => (await queued()) === QUEUE);
+    await eventually(async () => (await queued()) === QUEUE);
     expect(await pause()).toMatchObject(OVERLOADED);
     expect((await claim(free.id)).data.claimCoupon.claim).toBeDefined();
     return waiting;
@@ -63,7 +64,7 @@ test("the request after the last that fits is shed, while the probes still answe
   const waiting = await whileLocked(app, coupons[0].id, () =>
     whileLocked(app, coupons[1].id, async () => {
       const waiting = Array.from({ length: IN_FLIGHT }, (_, n) => resume(n));
-      await until(async () => (await queued()) === IN_FLIGHT - 2);
+      await eventually(async () => (await queued()) === IN_FLIGHT - 2);
       expect(await app.service.post("{ __typename }")).toMatchObject(OVERLOADED);
       expect(await readiness(app)).toBe(200);
       return waiting;
@@ -136,5 +137,5 @@ test("large answers that nobody reads count against the capacity until their cli
     await once(readers.at(-1), "readable");
   }
   for (const reader of readers) reader.destroy();
-  await until(async () => !(await isFull()));
+  await eventually(async () => !(await isFull()));
 });

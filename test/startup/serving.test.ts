@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
-import { useApp } from "../support/app.ts";
-import { CREDENTIALS, userToken } from "../support/credentials.ts";
+import { newCoupon, useApp } from "../support/app.ts";
+import { CREDENTIALS, userToken } from "../support/credentials.js";
 import { eventually } from "../support/eventually.ts";
 import { outcome } from "../support/outcomes.ts";
 import { freePort } from "../support/process.js";
@@ -69,4 +69,14 @@ test("the log is JSON lines, and holds no key, token, password or code", async (
     new URL(app.env.DATABASE_URL).password,
   ];
   expect(secrets.filter((secret) => server.lines.join().includes(secret))).toEqual([]);
+});
+
+test("the tables can live in a schema other than public", async () => {
+  await app.sql("CREATE SCHEMA shop");
+  const DATABASE_URL = `${app.env.DATABASE_URL}?options=-csearch_path=shop`;
+  const { admin } = app.on(await app.start({ DATABASE_URL }));
+  const { id: couponId } = await newCoupon(admin);
+  expect(outcome(await admin.claimCoupon({ couponId, userId: "ann" }))).toBe("OK");
+  expect(await app.count("shop.claims")).toBe(1);
+  expect(await app.cli(["verify"], { DATABASE_URL })).toMatchObject({ code: 0 });
 });

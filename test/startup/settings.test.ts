@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { readdirSync } from "node:fs";
-import { CREDENTIALS } from "../support/credentials.ts";
+import { CREDENTIALS } from "../support/credentials.js";
 import { freePort } from "../support/process.js";
 import { runCli } from "../support/server.js";
 import { useTempFolders } from "../support/temp-folder.ts";
@@ -24,6 +24,11 @@ test.each([
     "a database and no admin key",
     { DATABASE_URL: `postgres://${NOWHERE}/db` },
     /set COUPOND_ADMIN_KEYS/,
+  ],
+  [
+    "a schema it would ignore",
+    { DATABASE_URL: `postgres://${NOWHERE}/db?schema=app` },
+    /search_path/,
   ],
   ["redis-lock and no Redis", { COUPOND_STRATEGY: "redis-lock" }, /redis-lock.*set REDIS_URL/],
   ["redis-watchdog and no Redis", { COUPOND_STRATEGY: "redis-watchdog" }, /set REDIS_URL/],

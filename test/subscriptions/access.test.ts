@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
-import { userToken } from "../support/credentials.ts";
+import { userToken } from "../support/credentials.js";
 import { useSockets } from "./sockets.ts";
 
 const app = useApp({ env: { COUPOND_CORS_ORIGINS: "https://shop.example" } });

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll } from "@jest/globals";
 import { createClient } from "./client.ts";
-import { ADMIN_KEY, CREDENTIALS, SERVICE_KEY, userToken } from "./credentials.ts";
+import { ADMIN_KEY, CREDENTIALS, SERVICE_KEY, userToken } from "./credentials.js";
 import { freshDatabase } from "./database.ts";
 import { embeddedSql } from "./embedded.ts";
 import { sql } from "./postgres.js";

@@ -1,5 +1,5 @@
 import { send } from "./client.ts";
-import { SERVICE_KEY } from "./credentials.ts";
+import { SERVICE_KEY } from "./credentials.js";
 
 /** A server's metrics, by series as Prometheus prints it: `name{label="value"}`. */
 export async function scrape(server) {
