@@ -7,11 +7,11 @@ const { connect } = useSockets();
 
 test("a subscriber that stops reading skips to the latest when it reads again", async () => {
   const { id } = await app.newCoupon({ quantity: 100, metadata: "x".repeat(8000) });
-  const copies = Array.from({ length: 9 }, (_, n) => `m${n}: metadata`).join();
+  const copies = Array.from({ length: 3 }, (_, n) => `m${n}: metadata`).join();
   const query = `subscription ($id: ID!) { couponUpdated(id: $id) { stock ${copies} } }`;
   const slow = await connect(app, app.service);
   // 1.8 MB a change, which soon fills the kernel's buffers.
-  const watches = Array.from({ length: 25 }, () => slow.watch(id, query));
+  const watches = Array.from({ length: 75 }, () => slow.watch(id, query));
   for (const watch of watches) await watch.sees({ stock: 100 });
   const quick = (await connect(app, app.service)).watch(id);
 
