@@ -37,7 +37,7 @@ program
   .name("npm run bench --")
   .description("Measures coupond, and a hand-tuned baseline, on a throwaway PostgreSQL.")
   .addArgument(new Argument("[workload...]", "all by default").choices(Object.keys(WORKLOADS)))
-  .option("--seconds <n>", "length of each measured turn", wholeFrom(1), 3)
+  .option("--seconds <n>", "length of each measured turn", wholeFrom(1), 5)
   .option("--rounds <n>", "turns for each contender", wholeFrom(1), 3)
   .option("--claims <n>", "size of the long history", wholeFrom(FEWEST_CLAIMS), 1_000_000)
   .option("--profile", "write a CPU profile of each coupond process, and print its path")
