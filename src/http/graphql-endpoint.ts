@@ -63,7 +63,8 @@ export async function answerGraphql(
   const reply = toReply(result);
   if (!resource || !inspection.onlyField || result.errors) return reply;
   const etag = etagOf(resource, reply.body);
-  const unchanged = isListed(etag, request.headers["if-none-match"] ?? "");
+  const known = request.headers["if-none-match"];
+  const unchanged = known !== undefined && isListed(etag, known);
   return { status: unchanged ? 304 : 200, headers: { etag }, body: reply.body };
 }
 

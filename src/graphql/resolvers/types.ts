@@ -9,7 +9,7 @@ import { cursorOf } from "../../domain/input/page.ts";
 import type { Page } from "../../domain/page.ts";
 import { isRetryable, type Result } from "../../domain/result.ts";
 import { couponOf, findClaims } from "../../services/find-claims.ts";
-import type { Resolvers } from "../resolver-types.generated.ts";
+import type { PageInfo, Resolvers } from "../resolver-types.generated.ts";
 
 const RESULT_TYPES = {
   coupon: "CouponSuccess",
@@ -19,17 +19,22 @@ const RESULT_TYPES = {
 } as const;
 
 const byKind = {
-  __resolveType: <Kind extends Result["kind"]>({ kind }: { kind: Kind }) => RESULT_TYPES[kind],
+  __resolveType: <Kind extends Result["kind"]>({
+    kind,
+  }: {
+    kind: Kind;
+  }): (typeof RESULT_TYPES)[Kind] => RESULT_TYPES[kind],
 };
 
 const byId = {
-  __resolveType: ({ id }: { id: string }) => (isId("cpn", id) ? "Coupon" : "Claim"),
+  __resolveType: ({ id }: { id: string }): "Coupon" | "Claim" =>
+    isId("cpn", id) ? "Coupon" : "Claim",
 };
 
 const connection = {
-  edges: <Item extends { id: string }>({ nodes }: Page<Item>) =>
+  edges: <Item extends { id: string }>({ nodes }: Page<Item>): { cursor: string; node: Item }[] =>
     nodes.map((node) => ({ cursor: cursorOf(node.id), node })),
-  pageInfo: ({ nodes, after, hasNextPage }: Page<{ id: string }>) => {
+  pageInfo: ({ nodes, after, hasNextPage }: Page<{ id: string }>): PageInfo => {
     const [start, end] = [nodes[0]?.id, nodes.at(-1)?.id ?? after];
     return {
       hasNextPage,
