@@ -69,8 +69,8 @@ const settings = z.object({
 export type Config = z.output<typeof settings>;
 
 /** Reads and checks every setting. A message names the setting and never repeats its value. */
-export function readConfig(overrides: Record<string, string | undefined> = {}): Config {
-  const given = Object.entries({ ...process.env, ...overrides })
+export function readConfig(): Config {
+  const given = Object.entries(process.env)
     .map(([name, value]) => [name, value?.trim()])
     .filter(([, value]) => value);
   const { data, error } = settings.safeParse(Object.fromEntries(given));

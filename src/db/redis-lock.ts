@@ -3,7 +3,7 @@ import { unavailable } from "../domain/fault.ts";
 import type { Redis } from "./redis.ts";
 
 /** Both act only while the lock still holds this lease's token, and neither ever rejects. */
-export interface Lease {
+interface Lease {
   renew(): Promise<void>;
   release(): Promise<void>;
 }

@@ -5,7 +5,7 @@ import { OperatorError } from "../domain/operator-error.ts";
 import { connectChecked } from "./connect-checked.ts";
 import { requireCurrentTables } from "./migrate.ts";
 
-export interface Statement {
+interface Statement {
   text: string;
   values?: unknown[];
 }

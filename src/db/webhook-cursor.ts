@@ -7,7 +7,7 @@ import { Prisma } from "./generated/client.ts";
 const { sql } = Prisma;
 
 /** The model in schema.prisma says what each part means. */
-export interface WebhookCursor {
+interface WebhookCursor {
   version: number;
   delivered: number;
   batchSize: number | null;

@@ -7,7 +7,7 @@ import { json, type Session } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
 import { toCoupon, type CouponRow } from "./rows.ts";
 
-export interface Creation {
+interface Creation {
   idempotencyKey: string | null;
   inputDigest: string | null;
 }

@@ -32,7 +32,7 @@ export interface Grant {
   couponVersion: number;
 }
 
-export interface ClaimDecision {
+interface ClaimDecision {
   /** One for each request, in order. They stand only if their coupon's grants are written. */
   results: ClaimResult[];
   grants: Grant[];

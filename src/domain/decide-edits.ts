@@ -20,7 +20,7 @@ export interface Edit {
   state?: CouponState;
 }
 
-export interface EditSnapshot {
+interface EditSnapshot {
   coupons: ReadonlyMap<string, Coupon>;
   /** Of the code keys that the edits ask for, those in use. */
   takenCodes: ReadonlySet<string | null>;

@@ -5,7 +5,7 @@ import { conflict, invalid, type ClaimResult, type ConflictCode, type Invalid } 
 import { isoTime } from "./time.ts";
 import { checkClaimVersion, type Expectation } from "./version.ts";
 
-export interface Order extends Purchase {
+interface Order extends Purchase {
   id: string;
 }
 

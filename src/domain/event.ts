@@ -3,7 +3,7 @@ import type { Coupon, CouponSettings } from "./coupon.ts";
 import { describeDiscount } from "./discount.ts";
 import { isoTime } from "./time.ts";
 
-export type CouponEventType = `coupon.${"created" | "updated" | "paused" | "resumed" | "archived"}`;
+type CouponEventType = `coupon.${"created" | "updated" | "paused" | "resumed" | "archived"}`;
 export type ClaimEventType =
   `claim.${"created" | "reserved" | "released" | "redeemed" | "reversed" | "cancelled"}`;
 

@@ -24,8 +24,7 @@ const CONFLICT_MESSAGES = {
 };
 
 export type ConflictCode = keyof typeof CONFLICT_MESSAGES;
-export type InvalidCode =
-  "INVALID_INPUT" | "NOT_FOUND" | "VERSION_REQUIRED" | "IDEMPOTENCY_KEY_REUSED";
+type InvalidCode = "INVALID_INPUT" | "NOT_FOUND" | "VERSION_REQUIRED" | "IDEMPOTENCY_KEY_REUSED";
 
 /** The request is sound, and the current state refuses it. */
 export interface Conflict {

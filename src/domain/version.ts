@@ -2,7 +2,7 @@ import type { Claim } from "./claim.ts";
 import type { Coupon } from "./coupon.ts";
 import { conflict, type Conflict, type ConflictCode } from "./result.ts";
 
-export type VersionMatch = "EXACT" | "COMPATIBLE" | "ANY";
+type VersionMatch = "EXACT" | "COMPATIBLE" | "ANY";
 
 /** What a write's author believes about the version. */
 export interface Expectation {

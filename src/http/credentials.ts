@@ -6,7 +6,7 @@ import type { VerifyToken } from "./tokens.ts";
 /** Takes an Authorization header. No credential is nobody; a bad one is a fault. */
 export type Authenticate = (authorization: string | undefined) => Caller | Promise<Caller>;
 
-export interface Keys {
+interface Keys {
   admin: string[];
   service: string[];
 }

@@ -8,7 +8,7 @@ import { answerGraphql, type Endpoint, type Reply } from "./graphql-endpoint.ts"
 import { failureOf, HttpFault } from "./http-fault.ts";
 import { JSON_TYPE, negotiate } from "./media-type.ts";
 
-export interface Routes extends Endpoint {
+interface Routes extends Endpoint {
   admit(): Ticket;
   formatError: FormatError;
   isReady(): Promise<boolean>;

@@ -5,7 +5,7 @@ import { OperatorError } from "../domain/operator-error.ts";
 import type { Handler } from "./routes.ts";
 import { Incoming } from "./websocket/incoming.ts";
 
-export interface Listener {
+interface Listener {
   server: Server;
   url: string;
   /** Takes no more requests, and resolves once those in flight are answered. */

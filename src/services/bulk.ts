@@ -7,7 +7,7 @@ import { LOST, type Lost } from "./concurrency/retry.ts";
 
 export type ShouldCommit = (results: Result[]) => boolean;
 
-export interface BulkWriter<Item, Outcome> {
+interface BulkWriter<Item, Outcome> {
   /** Items that depend on each other's order share a key: as a rule, their coupon's id. */
   keyOf(item: Item): string;
   /** Writes the items whose coupons are free. It may wait for a lock if they have one key. */

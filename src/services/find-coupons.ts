@@ -43,7 +43,7 @@ export function findCoupons(
 }
 
 /** An end user may read a private coupon only if they have a claim on it. */
-export async function ifVisible(
+async function ifVisible(
   { loaders }: Services,
   caller: KnownCaller,
   coupon: Coupon | null,

@@ -11,7 +11,7 @@ import { runCli, startServer } from "./server.js";
 import { useTempFolders } from "./temp-folder.ts";
 
 /** A client for each kind of caller. */
-export function callers(nextUrl) {
+function callers(nextUrl) {
   return {
     admin: createClient(nextUrl, ADMIN_KEY),
     service: createClient(nextUrl, SERVICE_KEY),

@@ -1,4 +1,4 @@
-export interface Session {
+interface Session {
   /** The address of coupond's /graphql. */
   api: string;
   shopper: string;

@@ -9,7 +9,7 @@ import {
   type OfferFragment,
 } from "./operations.generated.ts";
 
-export interface Outcome {
+interface Outcome {
   /** After `retry` the claim may or may not have been made, and sending it again settles which. */
   kind: "claimed" | "refused" | "retry";
   text: string;

@@ -2,7 +2,7 @@ import { counted, numeral } from "../print.ts";
 import { judge, type Finding } from "./judge.ts";
 import type { Answer, Plan, Sale } from "./sale.ts";
 
-export interface Verdict extends Plan {
+interface Verdict extends Plan {
   ok: boolean;
   couponId: string;
   requests: number;

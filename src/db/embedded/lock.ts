@@ -8,7 +8,7 @@ import { mkdir, readdir, rename, rm } from "node:fs/promises";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 
-export type Unlock = () => Promise<void>;
+type Unlock = () => Promise<void>;
 
 /** Resolves with undefined if a living process holds the lock. */
 export async function tryLock(folder: string): Promise<Unlock | undefined> {

@@ -9,7 +9,7 @@ import { isListening, tryLock } from "./lock.ts";
 import type { WorkerData } from "./worker.ts";
 
 /** `url` leads to a single session that its connections take turns in, so use a pool of one. */
-export type Embedded = { url: string; close(): Promise<void> };
+type Embedded = { url: string; close(): Promise<void> };
 
 const socketIn = ({ path }: SocketFolder) => join(path, ".s.PGSQL.5432");
 

@@ -6,7 +6,7 @@ import { LIMITS } from "../../domain/limits.ts";
 import { createProtocol, type ProtocolParts } from "./protocol.ts";
 import { serveSocket } from "./serve-socket.ts";
 
-export interface SocketOptions extends ProtocolParts {
+interface SocketOptions extends ProtocolParts {
   corsOrigins: string[];
   maxSockets: number;
 }

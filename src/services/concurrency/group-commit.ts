@@ -3,7 +3,7 @@ import type { QueueOptions } from "./gate.ts";
 import { createPacer } from "./pacer.ts";
 import { LOST, type Lost } from "./retry.ts";
 
-export interface BatchWriter<Item, Value> {
+interface BatchWriter<Item, Value> {
   /** Names the row that an item competes for. */
   keyOf(item: Item): string;
   /** May wait for a lock only if all the items have one key. Gives one answer for each. */

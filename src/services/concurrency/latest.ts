@@ -1,5 +1,5 @@
 /** A stream for one reader that holds one value at most: a newer value replaces an unread one. */
-export interface Latest<Value> {
+interface Latest<Value> {
   put(value: Value): void;
   /** Ends the stream, and throws at its reader. */
   fail(error: Error): void;
