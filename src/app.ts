@@ -1,4 +1,4 @@
-import type { Config } from "./config.ts";
+import { tokenScope, type Config } from "./config.ts";
 import { openDatabase, type Database } from "./db/database.ts";
 import { openRedis, type Redis } from "./db/redis.ts";
 import { startApollo } from "./graphql/apollo.ts";
@@ -24,6 +24,7 @@ import { createRateLimit } from "./services/rate-limit.ts";
 import { createReadiness } from "./services/readiness.ts";
 import type { Services } from "./services/services.ts";
 import { STRATEGIES } from "./services/strategies/choose.ts";
+import { locksInRedis } from "./services/strategies/strategy.ts";
 import { createSubscriptionQuota } from "./services/subscription-quota.ts";
 import { startWebhookDelivery } from "./services/webhooks/deliver.ts";
 import { startWebhookLagGauges } from "./services/webhooks/lag.ts";
@@ -60,7 +61,7 @@ export async function startApp(
     apollo,
     inspect,
     admit: createAdmission(config.COUPOND_MAX_IN_FLIGHT),
-    isReady: createReadiness(db, config.COUPOND_STRATEGY.startsWith("redis") ? redis : undefined),
+    isReady: createReadiness(db, locksInRedis(config.COUPOND_STRATEGY) ? redis : undefined),
   });
   const listener = await listen(handler, config.HOST, config.PORT);
   const closeSockets = acceptSockets(listener.server, {
@@ -118,7 +119,7 @@ function startWebhooks(config: Config, services: Services, log: Logger): Stop[] 
 }
 
 function wireAuthentication(config: Config): Authenticate {
-  const scope = { issuer: config.COUPOND_JWT_ISSUER, audience: config.COUPOND_JWT_AUDIENCE };
+  const scope = tokenScope(config);
   let verifyToken: VerifyToken | undefined;
   if (config.COUPOND_JWT_SECRET) verifyToken = secretVerifier(config.COUPOND_JWT_SECRET, scope);
   if (config.COUPOND_JWKS_URL) verifyToken = jwksVerifier(config.COUPOND_JWKS_URL, scope);

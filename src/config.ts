@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { OperatorError } from "./domain/operator-error.ts";
-import { STRATEGY_NAMES } from "./services/strategies/strategy.ts";
+import type { TokenScope } from "./http/tokens.ts";
+import { locksInRedis, STRATEGY_NAMES } from "./services/strategies/strategy.ts";
 
 const list = <Item extends z.ZodType<unknown, string>>(item: Item) =>
   z
@@ -81,6 +82,10 @@ export function readConfig(): Config {
   return data;
 }
 
+export function tokenScope(config: Config): TokenScope {
+  return { issuer: config.COUPOND_JWT_ISSUER, audience: config.COUPOND_JWT_AUDIENCE };
+}
+
 function contradictions(config: Config): string[] {
   const rules: [broken: unknown, message: string][] = [
     [
@@ -88,7 +93,7 @@ function contradictions(config: Config): string[] {
       "DATABASE_URL: PostgreSQL has no schema parameter; write options=-csearch_path=NAME instead",
     ],
     [
-      config.COUPOND_STRATEGY.startsWith("redis") && !config.REDIS_URL,
+      locksInRedis(config.COUPOND_STRATEGY) && !config.REDIS_URL,
       `COUPOND_STRATEGY: ${config.COUPOND_STRATEGY} keeps its locks in Redis, so set REDIS_URL`,
     ],
     [

@@ -5,7 +5,7 @@ import { sql } from "../../test/support/postgres.js";
 
 /**
  * Lends `work` an empty database, so that no turn inherits another's rows or background work.
- * `env` points a server at it. The embedded database has no `sql`: only its server can open it.
+ * `env` points a server at it. Only a database on PostgreSQL comes with `sql`.
  */
 export function withStorage({ postgres }, { embedded, slowCommit }, work) {
   return embedded ? withFolder(work) : withDatabase(postgres, slowCommit, work);

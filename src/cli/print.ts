@@ -12,8 +12,3 @@ export async function print(chunks: AsyncIterable<string>): Promise<void> {
 export function cannotWrite(target: string, error: NodeJS.ErrnoException): never {
   throw error.syscall ? new OperatorError(`Cannot write ${target}: ${error.message}`) : error;
 }
-
-export const numeral = (n: number): string => n.toLocaleString("en");
-
-export const counted = (n: number, one: string, many = `${one}s`): string =>
-  `${numeral(n)} ${n === 1 ? one : many}`;

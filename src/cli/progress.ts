@@ -1,4 +1,4 @@
-import { numeral } from "./print.ts";
+import { numeral } from "./numerals.ts";
 
 export interface Progress {
   advance(steps: number): void;

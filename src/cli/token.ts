@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { readConfig, type Config } from "../config.ts";
+import { readConfig, tokenScope, type Config } from "../config.ts";
 import { embeddedSecret } from "../db/embedded/secrets.ts";
 import { check } from "../domain/input/check.ts";
 import { identifier, whole } from "../domain/input/values.ts";
@@ -14,7 +14,7 @@ export async function printToken(user: string, minutes: string): Promise<void> {
   if (isRefusal(input)) throw new OperatorError(input.message);
 
   const config = readConfig();
-  const scope = { issuer: config.COUPOND_JWT_ISSUER, audience: config.COUPOND_JWT_AUDIENCE };
+  const scope = tokenScope(config);
   console.log(signToken(await secretOf(config), scope, input.user, input.minutes * 60));
 }
 

@@ -1,5 +1,5 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import type { Logger } from "pino";
+import type { Logger } from "../telemetry/log.ts";
 import { rethrow } from "./errors.ts";
 import { Prisma, PrismaClient } from "./generated/client.ts";
 import { createPool, CONNECT_TIMEOUT_MS } from "./pool.ts";

@@ -6,7 +6,8 @@ import { takeStock, takeStockOfMany, type Take } from "./take-stock.ts";
 
 /**
  * Takes the stock and stores the claims, with their events. `coupons` are those that the decision
- * read, and only one may be waited for. Gives the ids of the coupons whose guard failed: none of their grants are written.
+ * read, and only one may be waited for. Gives the ids of the coupons whose guard failed: none of
+ * their grants are written.
  */
 export async function writeGrants(
   tx: Session,

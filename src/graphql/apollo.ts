@@ -45,7 +45,7 @@ export async function startApollo(
   return apollo;
 }
 
-/** Apollo parses, validates and caches a document, and this runs it, more cheaply than a gateway. */
+/** Apollo parses, validates and caches a document. This runs it, compiled if it recurs. */
 function executorPlugin(
   schema: GraphQLSchema,
   formatError: FormatError,

@@ -1,4 +1,4 @@
-import { counted, numeral } from "../print.ts";
+import { counted, numeral } from "../numerals.ts";
 import type { Answer, Sale } from "./sale.ts";
 
 export interface Finding {

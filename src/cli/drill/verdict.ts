@@ -1,4 +1,4 @@
-import { counted, numeral } from "../print.ts";
+import { counted, numeral } from "../numerals.ts";
 import { judge, type Finding } from "./judge.ts";
 import type { Answer, Plan, Sale } from "./sale.ts";
 

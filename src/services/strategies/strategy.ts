@@ -15,6 +15,10 @@ export const STRATEGY_NAMES = [
 
 export type StrategyName = (typeof STRATEGY_NAMES)[number];
 
+export function locksInRedis(name: StrategyName): boolean {
+  return name.startsWith("redis");
+}
+
 /** Orders the rivals for a coupon. It adds speed only: the promises rest on the guarded write. */
 export type Strategy = (request: ClaimRequest) => Promise<ClaimResult>;
 
