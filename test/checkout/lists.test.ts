@@ -1,7 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
-import { atOnce, checkoutOf, newClaim, passTime } from "./shop.ts";
+import { atOnce } from "../support/outcomes.ts";
+import { checkoutOf, newClaim, passTime } from "./shop.ts";
 
 const app = useApp();
 

@@ -1,6 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
-import { atOnce, checkoutOf, newClaim, outcome, tally } from "./shop.ts";
+import { atOnce, outcome, tally } from "../support/outcomes.ts";
+import { checkoutOf, newClaim } from "./shop.ts";
 
 // The callers take the two instances in turn.
 const app = useApp({ instances: 2 });
@@ -25,7 +26,7 @@ test.each([
     const claim = await newClaim(app);
     const results = await atOnce(orders, (n) => checkoutOf(app.service, claim.id)[step](`o${n}`));
 
-    expect(tally(results)).toEqual({ done: 1, [refusal]: orders - 1 });
+    expect(tally(results)).toEqual({ OK: 1, [refusal]: orders - 1 });
     const winner = results.findIndex((result) => result.claim);
     expect(await rowOf(claim.id)).toMatchObject({ version: 2, order_id: `o${winner}` });
     expect(await eventsOf(claim)).toEqual(["created", event]);
@@ -36,7 +37,7 @@ test("each step, sent ten times at once by one order, happens once", async () =>
   const claim = await newClaim(app);
   for (const step of ["reserve", "release", "reserve", "redeem", "reverse"]) {
     const results = await atOnce(10, () => checkoutOf(app.service, claim.id)[step]("A"));
-    expect(tally(results)).toEqual({ done: 1, replayed: 9 });
+    expect(tally(results)).toEqual({ OK: 1, REPLAYED: 9 });
   }
   expect((await rowOf(claim.id)).version).toBe(6);
   expect((await eventsOf(claim)).join()).toBe(
@@ -50,7 +51,7 @@ test.each([2, 10])("%d cancels at once return one unit", async (cancels) => {
     await app.service.claimCoupon({ couponId: claim.couponId, userId: "other" });
     const results = await atOnce(cancels, () => app.service.cancelClaim({ id: claim.id }));
 
-    expect(tally(results)).toEqual({ done: 1, replayed: cancels - 1 });
+    expect(tally(results)).toEqual({ OK: 1, REPLAYED: cancels - 1 });
     await expectStock(claim.couponId, 4);
     expect(await eventsOf(claim)).toEqual(["created", "cancelled"]);
   }
@@ -62,10 +63,8 @@ test("cancel against redeem has one winner, and the stock follows it", async () 
     const { cancel, redeem } = checkoutOf(app.service, claim.id);
     const outcomes = (await Promise.all([cancel(), redeem("A")])).map(outcome);
 
-    const cancelled = outcomes[0] === "done";
-    expect(outcomes).toEqual(
-      cancelled ? ["done", "CLAIM_CANCELLED"] : ["ALREADY_REDEEMED", "done"],
-    );
+    const cancelled = outcomes[0] === "OK";
+    expect(outcomes).toEqual(cancelled ? ["OK", "CLAIM_CANCELLED"] : ["ALREADY_REDEEMED", "OK"]);
     expect((await rowOf(claim.id)).state).toBe(cancelled ? "RETURNED" : "REDEEMED");
     await expectStock(claim.couponId, cancelled ? 1 : 0);
   }
@@ -83,12 +82,12 @@ test("many claims checked out at once each keep their own order and exact amount
   const each = (step) =>
     atOnce(40, (n) => checkoutOf(app.service, ids[n])[step](orders[n].id, { order: orders[n] }));
 
-  expect(tally(await each("redeem"))).toEqual({ done: 40 });
+  expect(tally(await each("redeem"))).toEqual({ OK: 40 });
   const stored = await atOnce(40, (n) => app.service.claim({ id: ids[n] }));
   expect(stored.map(({ redemption }) => redemption)).toMatchObject(
     orders.map(({ id, subtotal }) => ({ orderId: id, subtotal, amountOff: subtotal })),
   );
-  expect(tally(await each("reverse"))).toEqual({ done: 40 });
+  expect(tally(await each("reverse"))).toEqual({ OK: 40 });
   expect(tally(await each("redeem"))).toEqual({ ORDER_REVERSED: 40 });
 });
 
@@ -114,7 +113,7 @@ test("checkouts, cancels, claims and opposite bulk edits at once never deadlock"
   };
   const results = (await atOnce(16, shop)).flat(2);
 
-  expect(tally(results).done).toBeGreaterThan(16 * 3);
+  expect(tally(results).OK).toBeGreaterThan(16 * 3);
   for (const { id } of coupons) await expectStock(id, (await app.service.coupon({ id })).stock);
   // The service would retry or refuse a deadlock's victim, so ask PostgreSQL. A backend reports its
   // counts at the latest when it ends.

@@ -2,18 +2,6 @@ import { randomUUID } from "node:crypto";
 
 export const order = (id, subtotal = 5000, currency = "USD") => ({ id, subtotal, currency });
 
-/** A refusal's code, or whether the success was a replay. */
-export const outcome = ({ code, replayed }) => code ?? (replayed ? "replayed" : "done");
-
-/** How many of the results had each outcome. */
-export function tally(results) {
-  const counts = {};
-  for (const name of results.map(outcome)) counts[name] = (counts[name] ?? 0) + 1;
-  return counts;
-}
-
-export const atOnce = (length, send) => Promise.all(Array.from({ length }, (_, n) => send(n)));
-
 /** A claim on a coupon of its own, which `input` describes. */
 export async function newClaim(app, input = {}, userId = randomUUID()) {
   const coupon = await app.newCoupon(input);

@@ -1,7 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
-import { checkoutOf, newClaim, outcome } from "./shop.ts";
+import { outcome } from "../support/outcomes.ts";
+import { checkoutOf, newClaim } from "./shop.ts";
 
 const app = useApp({ env: { TZ: "America/St_Johns" } });
 
@@ -70,7 +71,7 @@ test("a hold lapses by the clock alone, and another order can then take the clai
   await reserve("A", { ttlSeconds: 1 });
   await untilStatus(id, "AVAILABLE");
   expect(await app.service.claim({ id })).toMatchObject({ version: 2, reservation: null });
-  expect(outcome(await reserve("B"))).toBe("done");
+  expect(outcome(await reserve("B"))).toBe("OK");
   expect(outcome(await redeem("A"))).toBe("ALREADY_RESERVED");
 });
 

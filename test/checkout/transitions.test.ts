@@ -1,7 +1,8 @@
 import { describe, expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
 import { operations } from "../support/operations.ts";
-import { checkoutOf, newClaim, order, outcome, passTime } from "./shop.ts";
+import { outcome } from "../support/outcomes.ts";
+import { checkoutOf, newClaim, order, passTime } from "./shop.ts";
 
 const app = useApp();
 
@@ -22,7 +23,7 @@ async function claimAfter(steps, input?) {
 
 describe("a step by order A", () => {
   const STEPS = ["reserve A", "release A", "redeem A", "reverse A", "cancel"];
-  const [AGAIN, HELD, SPENT] = ["replayed", "ALREADY_RESERVED", "ALREADY_REDEEMED"];
+  const [AGAIN, HELD, SPENT] = ["REPLAYED", "ALREADY_RESERVED", "ALREADY_REDEEMED"];
   const [NONE, GONE, LATE] = ["NOT_REDEEMED", "CLAIM_CANCELLED", "CLAIM_EXPIRED"];
   const REFUNDED = "ORDER_REVERSED";
   const FREE = ["RESERVED", AGAIN, "REDEEMED", NONE, "CANCELLED"];
@@ -56,7 +57,7 @@ describe("a step by order A", () => {
     const answers = STEPS.map(async (step) => {
       const { run, read } = await claimAfter(history);
       const [before, result, after] = [await read(), await run(step), await read()];
-      if (outcome(result) !== "done") {
+      if (outcome(result) !== "OK") {
         expect(after).toEqual(before);
         return outcome(result);
       }
@@ -103,12 +104,12 @@ describe.each([
     await expect(claim[step]("A", {}, { "if-match": stale })).rejects.toMatchObject({
       response: { status: 412 },
     });
-    expect(outcome(await claim[step]("A", {}, { "if-match": await tag() }))).toBe("done");
+    expect(outcome(await claim[step]("A", {}, { "if-match": await tag() }))).toBe("OK");
   });
 });
 
 test.each([
-  ["cancel, cancel", 1, "done"],
+  ["cancel, cancel", 1, "OK"],
   ["redeem A, reverse A", 0, "USER_LIMIT_REACHED"],
   ["redeem A, void A", 0, "USER_LIMIT_REACHED"],
   ["expire", 0, "USER_LIMIT_REACHED"],
@@ -127,7 +128,7 @@ test.each(["pauseCoupon", "archiveCoupon"])("a claim stays good after %s", async
   const { couponId, reserve, redeem, reverse, cancel } = await claimAfter("");
   await app.admin[stop]({ id: couponId });
   for (const step of [reserve, redeem, reverse, cancel])
-    expect(outcome(await step("A"))).toBe("done");
+    expect(outcome(await step("A"))).toBe("OK");
 });
 
 test("an order that redeems again for another amount is refused, and the first stands", async () => {

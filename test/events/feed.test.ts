@@ -1,8 +1,9 @@
 import { expect, test } from "@jest/globals";
 import pg from "pg";
-import { atOnce, checkoutOf, newClaim, outcome, tally } from "../checkout/shop.ts";
+import { checkoutOf, newClaim } from "../checkout/shop.ts";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
+import { atOnce, outcome, tally } from "../support/outcomes.ts";
 import { followDuring, readToEnd } from "./follow.ts";
 
 const app = useApp({ instances: 2 });
@@ -37,7 +38,7 @@ test("readers that follow a rush on two instances each see every claim once, in 
   const second = third.result;
   const { events, result: results } = second.result;
 
-  expect(tally(results.flat())).toEqual({ done: 480, SOLD_OUT: 120 });
+  expect(tally(results.flat())).toEqual({ OK: 480, SOLD_OUT: 120 });
   const rows = await app.sql("SELECT id FROM claims WHERE coupon_id = ANY($1) ORDER BY id", [
     coupons.map(({ id }) => id),
   ]);
@@ -69,7 +70,7 @@ test("an event that was written first and committed last is not skipped", async 
     } finally {
       await gate.end();
     }
-    expect(outcome(await slow)).toBe("done");
+    expect(outcome(await slow)).toBe("OK");
     const rest = await readToEnd(app.service, { after: passed.after });
     const users = ({ events }) => events.map(({ data }) => data.userId);
     expect([users(passed), users(rest)]).toEqual([["quick"], ["slow"]]);

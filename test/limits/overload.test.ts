@@ -9,6 +9,7 @@ import { useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
 import { SERVICE_KEY } from "../support/credentials.js";
 import { requires } from "../support/requires.ts";
+import { scrape } from "../support/scrape.ts";
 
 requires("postgres");
 const IN_FLIGHT = 8;
@@ -26,12 +27,7 @@ const OVERLOADED = {
 let users = 0;
 const claim = (couponId) => app.service.post(CLAIM, { couponId, userId: `user-${users++}` });
 const isFull = async () => (await app.service.post("{ __typename }")).status === 503;
-const queued = async () => {
-  const { text } = await send(`${app.url}/metrics`, {
-    headers: { authorization: `Bearer ${SERVICE_KEY}` },
-  });
-  return Number(/^\w*queue_depth (\d+)/m.exec(text)[1]);
-};
+const queued = async () => (await scrape(app)).coupond_queue_depth;
 
 /** Sends the start of a request, and resolves with the socket. */
 async function begin(text) {
