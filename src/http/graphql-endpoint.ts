@@ -13,6 +13,7 @@ import { UNTARGETED_MUTATIONS } from "../graphql/if-match.ts";
 import type { GraphqlRequest, Inspection } from "../graphql/limits/inspect.ts";
 import type { Services } from "../services/services.ts";
 import type { Ticket } from "./admission.ts";
+import { joinCohort } from "./cohort.ts";
 import type { Authenticate } from "./credentials.ts";
 import { etagOf, isListed, parseIfMatch } from "./etags.ts";
 import { failureOf, HttpFault, type Headers } from "./http-fault.ts";
@@ -42,6 +43,7 @@ export async function answerGraphql(
   search: string,
   ticket: Ticket,
 ): Promise<Reply> {
+  await joinCohort();
   const caller = await authenticate(request.headers.authorization);
   const isPost = request.method === "POST";
   const operation = isPost ? await readBodyOf(caller, request, ticket) : readSearch(search);

@@ -1,4 +1,4 @@
-const CALLS_PER_TURN = 16;
+const CALLS_PER_TURN = 12;
 
 /**
  * Spreads a burst of calls over turns of the event loop. Answering a whole batch in one turn would
