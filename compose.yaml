@@ -5,6 +5,7 @@
 services:
   coupond:
     build: .
+    stop_grace_period: 30s
     restart: unless-stopped
     ports:
       - 127.0.0.1:4000:4000

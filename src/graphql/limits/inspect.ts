@@ -56,7 +56,7 @@ function checkLists(variables: Record<string, unknown>): void {
   for (const name in variables) {
     const value = variables[name];
     if (Array.isArray(value) && value.length > LONGEST_LIST) {
-      throw tooComplex(`a list: it has ${value.length} items`, LIMITS.bulkSize);
+      throw tooComplex(`a list: it has ${value.length} items`, LONGEST_LIST);
     }
   }
 }
