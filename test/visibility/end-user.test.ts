@@ -1,7 +1,8 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { atOnce, checkoutOf, newClaim, order } from "../checkout/shop.ts";
+import { checkoutOf, newClaim, order } from "../checkout/shop.ts";
 import { useApp } from "../support/app.ts";
 import { operations } from "../support/operations.ts";
+import { atOnce } from "../support/outcomes.ts";
 
 const app = useApp({
   env: { COUPOND_WRONG_CODES_PER_MINUTE: "1000", COUPOND_USER_MUTATIONS_PER_MINUTE: "1000" },
