@@ -71,7 +71,7 @@ export function claimVerdicts({ field, args }, claim, time) {
   }
   if (field === "releaseClaim")
     return holds ? [change] : spent ? [blocked] : ["UNCHANGED", blocked];
-  if (field === "reserveClaim" && (holds || spent)) return ["UNCHANGED"];
+  if (field === "reserveClaim" && spent) return ["UNCHANGED"];
 
   const { subtotal, currency } = args.order;
   if (spent) {
@@ -82,5 +82,6 @@ export function claimVerdicts({ field, args }, claim, time) {
   if (refunded) return ["ORDER_REVERSED"];
   if (blocked) return [blocked];
   if ((claim.discount.currency ?? currency) !== currency) return ["CURRENCY_MISMATCH"];
-  return [subtotal < claim.discount.minSubtotal ? "BELOW_MIN_SUBTOTAL" : change];
+  if (subtotal < claim.discount.minSubtotal) return ["BELOW_MIN_SUBTOTAL"];
+  return [field === "reserveClaim" && holds ? "UNCHANGED" : change];
 }
