@@ -40,7 +40,7 @@ program
   .option("--seconds <n>", "length of each measured turn", wholeFrom(1), 5)
   .option("--rounds <n>", "turns for each contender", wholeFrom(1), 3)
   .option("--claims <n>", "size of the long history", wholeFrom(FEWEST_CLAIMS), 1_000_000)
-  .option("--profile", "write a CPU profile of each coupond process, and print its path")
+  .option("--profile", "write a CPU profile of each coupond thread, and print the folder")
   .option("--save", "rewrite the results and the chart of docs/performance.md")
   .parse();
 
