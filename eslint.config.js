@@ -9,8 +9,12 @@ const LAYERS = [
   { files: ["src/app.ts"], path: "app\\.ts" },
   { files: ["src/config.ts"], path: "config\\.ts", allowTypeImports: true },
   { files: ["src/http/**"], path: "http/" },
+  { files: ["src/auth/**"], path: "auth/" },
   { files: ["src/graphql/**"], path: "graphql/" },
+  { files: ["src/webhooks/**"], path: "webhooks/" },
   { files: ["src/services/**"], path: "services/" },
+  { files: ["src/redis/**"], path: "redis/" },
+  { files: ["src/embedded/**"], path: "embedded/", knowsSql: true },
   { files: ["src/db/**"], path: "db/", knowsSql: true },
   { files: ["src/telemetry/**"], path: "telemetry/" },
   { files: ["src/domain/**"], path: "domain/" },
@@ -24,7 +28,7 @@ const upwards = ({ path, allowTypeImports = false }) => ({
 
 const drivers = {
   regex: "^(pg$|pg/|@prisma/|@electric-sql/)|/db/generated/",
-  message: "Only src/db knows Prisma or SQL.",
+  message: "Only src/db and src/embedded know Prisma or SQL.",
 };
 
 const sharedWithApollo = {

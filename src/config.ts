@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { OperatorError } from "./domain/operator-error.ts";
-import type { TokenScope } from "./http/tokens.ts";
+import type { TokenScope } from "./auth/tokens.ts";
 import { locksInRedis, STRATEGY_NAMES } from "./services/strategies/strategy.ts";
 
 const list = <Item extends z.ZodType<unknown, string>>(item: Item) =>

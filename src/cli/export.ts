@@ -1,6 +1,6 @@
 import { readConfig } from "../config.ts";
-import { withClaimsOf } from "../db/export-claims.ts";
-import type { Rows } from "../db/snapshot.ts";
+import { withClaimsOf } from "../db/claims/export.ts";
+import type { Rows } from "../db/long-read.ts";
 import type { Claim } from "../domain/claim.ts";
 import { couponCodeKey } from "../domain/code.ts";
 import { OperatorError } from "../domain/operator-error.ts";

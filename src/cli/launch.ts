@@ -1,7 +1,7 @@
 import { startApp, type App } from "../app.ts";
 import type { Config } from "../config.ts";
-import { openEmbedded } from "../db/embedded/open.ts";
-import { embeddedSecret } from "../db/embedded/secrets.ts";
+import { openEmbedded } from "../embedded/open.ts";
+import { embeddedSecret } from "../embedded/secrets.ts";
 import { migrate } from "../db/migrate.ts";
 import { OperatorError } from "../domain/operator-error.ts";
 import type { Logger } from "../telemetry/log.ts";

@@ -1,5 +1,5 @@
 import type { Config } from "../config.ts";
-import { attachEmbedded } from "../db/embedded/open.ts";
+import { attachEmbedded } from "../embedded/open.ts";
 
 /** Gives the work the URL of the server's database, whether or not the server is running. */
 export async function withDatabaseUrl<Value>(

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { readConfig, tokenScope, type Config } from "../config.ts";
-import { embeddedSecret } from "../db/embedded/secrets.ts";
+import { embeddedSecret } from "../embedded/secrets.ts";
 import { check } from "../domain/input/check.ts";
 import { identifier, whole } from "../domain/input/values.ts";
 import { OperatorError } from "../domain/operator-error.ts";
 import { isRefusal } from "../domain/result.ts";
-import { signToken } from "../http/tokens.ts";
+import { signToken } from "../auth/tokens.ts";
 
 const tokenInput = z.object({ user: identifier, minutes: whole(1, 366 * 24 * 60) });
 

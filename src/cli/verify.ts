@@ -1,5 +1,5 @@
 import { readConfig } from "../config.ts";
-import type { Rows } from "../db/snapshot.ts";
+import type { Rows } from "../db/long-read.ts";
 import { findMismatches, type Checked, type Mismatch } from "../db/verify/find-mismatches.ts";
 import { withLongRead } from "./long-read.ts";
 import { counted } from "./numerals.ts";

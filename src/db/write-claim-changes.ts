@@ -2,7 +2,7 @@ import type { Claim } from "../domain/claim.ts";
 import type { ClaimChange } from "../domain/decide-transition.ts";
 import { isoTime } from "../domain/time.ts";
 import { json, textArray, type Session } from "./database.ts";
-import { appendEvents } from "./events.ts";
+import { appendEvents } from "./events/feed.ts";
 import { Prisma } from "./generated/client.ts";
 import { lockClause } from "./locks.ts";
 

@@ -14,7 +14,7 @@ import type { GraphqlRequest, Inspection } from "../graphql/limits/inspect.ts";
 import type { Services } from "../services/services.ts";
 import type { Ticket } from "./admission.ts";
 import { joinCohort } from "./cohort.ts";
-import type { Authenticate } from "./credentials.ts";
+import type { Authenticate } from "../auth/credentials.ts";
 import { etagOf, isListed, parseIfMatch } from "./etags.ts";
 import { failureOf, HttpFault, type Headers } from "./http-fault.ts";
 import { readPost, readSearch } from "./read-request.ts";

@@ -1,8 +1,8 @@
 import type { WhenLocked } from "../db/locks.ts";
 import { writeClaimChanges } from "../db/write-claim-changes.ts";
 import type { ClaimChange } from "../domain/decide-transition.ts";
-import type { QueueOptions } from "./concurrency/gate.ts";
-import { createGroupCommit } from "./concurrency/group-commit.ts";
+import type { QueueOptions } from "./batching/keyed-semaphore.ts";
+import { createGroupCommit } from "./batching/scheduler.ts";
 import { LOST, type Lost } from "./concurrency/retry.ts";
 import type { Services } from "./services.ts";
 import { withLockedCoupons, type Store } from "./store.ts";

@@ -1,7 +1,7 @@
 import DataLoader from "dataloader";
 import type { Session } from "../db/database.ts";
-import { listClaims, readClaims, type ClaimFilter } from "../db/read-claims.ts";
-import { readCoupons } from "../db/read-coupons.ts";
+import { listClaims, readClaims, type ClaimFilter } from "../db/claims/find.ts";
+import { readCoupons } from "../db/coupons/find.ts";
 import type { Claim } from "../domain/claim.ts";
 import type { Coupon } from "../domain/coupon.ts";
 import { LIMITS } from "../domain/limits.ts";

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache/raw";
-import { spendShared } from "../db/redis-counter.ts";
-import type { Redis } from "../db/redis.ts";
+import { spendShared } from "../redis/counter.ts";
+import type { Redis } from "../redis/connect.ts";
 import type { KnownCaller } from "../domain/caller.ts";
 import { Fault } from "../domain/fault.ts";
 

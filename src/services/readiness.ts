@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ping, type Session } from "../db/database.ts";
-import type { Redis } from "../db/redis.ts";
+import type { Redis } from "../redis/connect.ts";
 
 const PATIENCE_MS = 1_000;
 

@@ -1,12 +1,12 @@
 import type { ClaimChange } from "../domain/decide-transition.ts";
-import type { Gate } from "./concurrency/gate.ts";
-import type { Subscriber } from "./coupon-poll.ts";
+import type { Gate } from "./batching/keyed-semaphore.ts";
+import type { Subscriber } from "./coupons/poll.ts";
 import type { Loaders } from "./loaders.ts";
 import type { Observe } from "./observe.ts";
 import type { RateLimit } from "./rate-limit.ts";
 import type { Store } from "./store.ts";
 import type { Strategy } from "./strategies/strategy.ts";
-import type { SubscriptionQuota } from "./subscription-quota.ts";
+import type { SubscriptionQuota } from "./coupons/subscription-quota.ts";
 
 /** The long-lived parts that the use cases share. Each use case takes this, a caller and input. */
 export interface Services extends Store {

@@ -1,8 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { tryLock } from "../../src/db/embedded/lock.ts";
-import { embeddedSecret } from "../../src/db/embedded/secrets.ts";
+import { tryLock } from "../../src/embedded/lock.ts";
+import { embeddedSecret } from "../../src/embedded/secrets.ts";
 import { startProcess } from "../support/process.js";
 import { useTempFolders } from "../support/temp-folder.ts";
 
@@ -12,7 +12,7 @@ const mode = (path) => statSync(path).mode & 0o777;
 
 test("of twenty rivals for the lock of a killed process, exactly one gets it", async () => {
   const folder = tempFolder();
-  const hold = `(await import("./dist/db/embedded/lock.js")).tryLock(process.argv[1]).then(console.log)`;
+  const hold = `(await import("./dist/embedded/lock.js")).tryLock(process.argv[1]).then(console.log)`;
   for (let round = 0; round < 5; round++) {
     const holder = await startProcess(
       process.execPath,

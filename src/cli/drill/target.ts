@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { isIPv4 } from "node:net";
 import { join } from "node:path";
 import type { Config } from "../../config.ts";
-import { embeddedSecret } from "../../db/embedded/secrets.ts";
+import { embeddedSecret } from "../../embedded/secrets.ts";
 import { OperatorError } from "../../domain/operator-error.ts";
 
 export interface Target {

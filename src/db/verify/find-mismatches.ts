@@ -1,4 +1,4 @@
-import { onlyRow, withSnapshot, type Rows } from "../snapshot.ts";
+import { onlyRow, withSnapshot, type Rows } from "../long-read.ts";
 import { FACTS } from "./facts.ts";
 import { RULES, type Rule } from "./rules.ts";
 

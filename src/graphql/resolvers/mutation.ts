@@ -8,10 +8,10 @@ import {
   releaseClaim,
   reserveClaim,
   reverseRedemption,
-} from "../../services/change-claim.ts";
-import { claimCoupon, claimCoupons } from "../../services/claim-coupon.ts";
-import { createCoupon } from "../../services/create-coupon.ts";
-import { setCouponState, updateCoupon, updateCoupons } from "../../services/edit-coupon.ts";
+} from "../../services/claims/checkout.ts";
+import { claimCoupon, claimCoupons } from "../../services/claims/claim.ts";
+import { createCoupon } from "../../services/coupons/create.ts";
+import { setCouponState, updateCoupon, updateCoupons } from "../../services/coupons/edit.ts";
 import type { Services } from "../../services/services.ts";
 import type { Context } from "../context.ts";
 import { underIfMatch } from "../if-match.ts";

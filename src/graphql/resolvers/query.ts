@@ -1,6 +1,6 @@
-import { findEvents } from "../../services/feed.ts";
-import { findClaim, findClaimByCode, findClaims } from "../../services/find-claims.ts";
-import { findCoupon, findCouponByCode, findCoupons } from "../../services/find-coupons.ts";
+import { findEvents } from "../../services/events/feed.ts";
+import { findClaim, findClaimByCode, findClaims } from "../../services/claims/find.ts";
+import { findCoupon, findCouponByCode, findCoupons } from "../../services/coupons/find.ts";
 import type { Context, Versioned } from "../context.ts";
 import type { QueryResolvers } from "../resolver-types.generated.ts";
 

@@ -1,5 +1,5 @@
 import type { Coupon } from "../../domain/coupon.ts";
-import { watchCoupon } from "../../services/watch-coupon.ts";
+import { watchCoupon } from "../../services/coupons/watch.ts";
 import type { SubscriptionResolvers } from "../resolver-types.generated.ts";
 
 export const Subscription: SubscriptionResolvers = {

@@ -8,7 +8,7 @@ import { purchase } from "../../domain/input/discount.ts";
 import { cursorOf } from "../../domain/input/page.ts";
 import type { Page } from "../../domain/page.ts";
 import { isRetryable, type Result } from "../../domain/result.ts";
-import { couponOf, findClaims } from "../../services/find-claims.ts";
+import { couponOf, findClaims } from "../../services/claims/find.ts";
 import type { PageInfo, Resolvers } from "../resolver-types.generated.ts";
 
 const RESULT_TYPES = {

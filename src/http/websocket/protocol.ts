@@ -8,7 +8,7 @@ import type { FormatError } from "../../graphql/errors.ts";
 import { tooComplex } from "../../graphql/limits/document.ts";
 import type { PrepareSubscription } from "../../graphql/prepare-subscription.ts";
 import type { Services } from "../../services/services.ts";
-import type { Authenticate } from "../credentials.ts";
+import type { Authenticate } from "../../auth/credentials.ts";
 
 export interface ProtocolParts {
   services: Services;

@@ -1,5 +1,5 @@
-import { createGroupCommit } from "../concurrency/group-commit.ts";
-import { issueUnderLock, tryToIssue } from "../issue.ts";
+import { createGroupCommit } from "../batching/scheduler.ts";
+import { issueUnderLock, tryToIssue } from "../claims/pipeline.ts";
 import type { Strategy, StrategyOptions } from "./strategy.ts";
 
 /** Many claims share one transaction. Between instances, the row lock orders the batches. */

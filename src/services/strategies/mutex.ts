@@ -1,4 +1,4 @@
-import { createGate } from "../concurrency/gate.ts";
+import { createGate } from "../batching/keyed-semaphore.ts";
 import { issueWithRetries } from "./optimistic.ts";
 import type { Strategy, StrategyOptions } from "./strategy.ts";
 

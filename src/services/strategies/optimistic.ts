@@ -1,8 +1,8 @@
 import type { ClaimRequest } from "../../domain/decide-claims.ts";
 import type { ClaimResult } from "../../domain/result.ts";
-import { createGate } from "../concurrency/gate.ts";
+import { createGate } from "../batching/keyed-semaphore.ts";
 import { LOST, untilWon } from "../concurrency/retry.ts";
-import { tryToIssue } from "../issue.ts";
+import { tryToIssue } from "../claims/pipeline.ts";
 import type { Store } from "../store.ts";
 import { RIVALS_IN_FLIGHT, type Strategy, type StrategyOptions } from "./strategy.ts";
 

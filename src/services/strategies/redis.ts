@@ -1,5 +1,5 @@
-import { tryLease } from "../../db/redis-lock.ts";
-import { createGate } from "../concurrency/gate.ts";
+import { tryLease } from "../../redis/lock.ts";
+import { createGate } from "../batching/keyed-semaphore.ts";
 import { LOST, untilWon } from "../concurrency/retry.ts";
 import { issueWithRetries } from "./optimistic.ts";
 import type { Strategy, StrategyOptions } from "./strategy.ts";

@@ -1,6 +1,6 @@
 import type { ClaimResult } from "../../domain/result.ts";
-import { createGate } from "../concurrency/gate.ts";
-import { issueUnderLock } from "../issue.ts";
+import { createGate } from "../batching/keyed-semaphore.ts";
+import { issueUnderLock } from "../claims/pipeline.ts";
 import { RIVALS_IN_FLIGHT, type Strategy, type StrategyOptions } from "./strategy.ts";
 
 /** One transaction for each claim. The row lock orders them. */

@@ -1,7 +1,7 @@
-import type { Redis } from "../../db/redis.ts";
+import type { Redis } from "../../redis/connect.ts";
 import type { ClaimRequest } from "../../domain/decide-claims.ts";
 import type { ClaimResult } from "../../domain/result.ts";
-import type { QueueOptions } from "../concurrency/gate.ts";
+import type { QueueOptions } from "../batching/keyed-semaphore.ts";
 import type { Store } from "../store.ts";
 
 export const STRATEGY_NAMES = [

@@ -1,0 +1,55 @@
+import { listClaims } from "../../db/claims/find.ts";
+import { canSeeClaim, requireKnown, type Caller } from "../../domain/caller.ts";
+import type { Claim } from "../../domain/claim.ts";
+import { claimCodeKey } from "../../domain/code.ts";
+import type { Coupon } from "../../domain/coupon.ts";
+import { isId } from "../../domain/id.ts";
+import { checkOrThrow } from "../../domain/input/check.ts";
+import { claimPageInput } from "../../domain/input/page.ts";
+import { toPage, type Page } from "../../domain/page.ts";
+import type { Services } from "../services.ts";
+
+export async function findClaim(
+  { loaders }: Services,
+  caller: Caller,
+  typedId: string,
+): Promise<Claim | null> {
+  requireKnown(caller);
+  const id = typedId.trim();
+  const claim = isId("clm", id) && (await loaders.claim.load(id));
+  return claim && canSeeClaim(caller, claim) ? claim : null;
+}
+
+export async function findClaimByCode(
+  { loaders, limitWrongCodes }: Services,
+  caller: Caller,
+  typed: string,
+): Promise<Claim | null> {
+  requireKnown(caller);
+  const code = claimCodeKey(typed);
+  const stored = code && (await loaders.claimByCode.load(code));
+  const claim = stored && canSeeClaim(caller, stored) ? stored : null;
+  await limitWrongCodes(caller, claim ? 0 : 1);
+  return claim;
+}
+
+export async function findClaims(
+  { db, loaders }: Services,
+  caller: Caller,
+  given: object,
+): Promise<Page<Claim>> {
+  requireKnown(caller);
+  const { couponId = null, ...filter } = checkOrThrow(claimPageInput, given);
+  if (caller.role === "user") {
+    filter.userId ??= caller.userId;
+    if (filter.userId !== caller.userId) return toPage([], filter);
+  }
+  if (couponId === null) return (await listClaims(db, [null], filter))[0] as Page<Claim>;
+  if (!isId("cpn", couponId)) return toPage([], filter);
+  return loaders.claimsOfCoupon.load({ couponId, filter });
+}
+
+/** Whoever may see a claim may see its coupon, and a coupon is never deleted. */
+export function couponOf({ loaders }: Services, claim: Claim): Coupon | Promise<Coupon> {
+  return claim.coupon ?? (loaders.coupon.load(claim.couponId) as Promise<Coupon>);
+}

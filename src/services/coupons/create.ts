@@ -1,0 +1,68 @@
+import { hash } from "node:crypto";
+import type { Session } from "../../db/database.ts";
+import { appendEvents } from "../../db/events/feed.ts";
+import { lockAdvisory } from "../../db/locks.ts";
+import { readCoupons } from "../../db/coupons/find.ts";
+import { insertCoupon, readCreation } from "../../db/coupons/write.ts";
+import { requireAdmin, type Caller } from "../../domain/caller.ts";
+import { couponCodeKey } from "../../domain/code.ts";
+import { newCoupon, type CouponSettings } from "../../domain/coupon.ts";
+import { couponEvent, describeSettings } from "../../domain/event.ts";
+import { check } from "../../domain/input/check.ts";
+import { newCouponInput } from "../../domain/input/coupon.ts";
+import { conflict, invalid, isRefusal, type CouponResult } from "../../domain/result.ts";
+import { asContended } from "../concurrency/contention.ts";
+import type { Services } from "../services.ts";
+
+export async function createCoupon(
+  { db, oneAtATime }: Services,
+  caller: Caller,
+  given: object,
+): Promise<CouponResult> {
+  requireAdmin(caller);
+  const checked = check(newCouponInput, given);
+  if (isRefusal(checked)) return checked;
+
+  const { input, idempotencyKey = null } = checked;
+  const takesName = input.code !== null || idempotencyKey !== null;
+  const write = (): Promise<CouponResult> =>
+    db.transaction(async (tx) => {
+      if (takesName) await lockAdvisory(tx, "names");
+      return create(tx, input, idempotencyKey, caller.actor);
+    });
+  return (takesName ? oneAtATime("names", write) : write()).catch(asContended);
+}
+
+async function create(
+  tx: Session,
+  settings: CouponSettings,
+  idempotencyKey: string | null,
+  actor: string,
+): Promise<CouponResult> {
+  const inputDigest = idempotencyKey && digest(settings);
+  const { earlier, now } = await readCreation(tx, idempotencyKey);
+  if (earlier?.inputDigest === inputDigest) return { kind: "coupon", coupon: earlier.coupon };
+  if (earlier) {
+    const message = "has already created a coupon from different input";
+    return invalid("IDEMPOTENCY_KEY_REUSED", [{ path: ["idempotencyKey"], message }]);
+  }
+
+  const code = couponCodeKey(settings.code);
+  const holder = code && (await readCoupons(tx, "code_key", [code])).get(code);
+  if (holder) return conflict("CODE_TAKEN", holder);
+
+  const coupon = newCoupon(settings, now);
+  const details = { to: describeSettings(settings) };
+  await insertCoupon(tx, coupon, { idempotencyKey, inputDigest });
+  await appendEvents(tx, [couponEvent("coupon.created", coupon, actor, details)]);
+  return { kind: "coupon", coupon };
+}
+
+/** Blind to the order of keys, which a client's JSON library may not keep between tries. */
+function digest(settings: CouponSettings): string {
+  const sortKeys = (_key: string, value: unknown): unknown =>
+    value && typeof value === "object" && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  return hash("sha256", JSON.stringify(settings, sortKeys));
+}

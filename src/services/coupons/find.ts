@@ -1,0 +1,61 @@
+import { listCoupons } from "../../db/coupons/find.ts";
+import {
+  canReach,
+  isKey,
+  requireKnown,
+  type Caller,
+  type KnownCaller,
+} from "../../domain/caller.ts";
+import { couponCodeKey } from "../../domain/code.ts";
+import type { Coupon } from "../../domain/coupon.ts";
+import { isId } from "../../domain/id.ts";
+import { checkOrThrow } from "../../domain/input/check.ts";
+import { couponPageInput } from "../../domain/input/page.ts";
+import type { Page } from "../../domain/page.ts";
+import type { Services } from "../services.ts";
+
+export async function findCoupon(
+  services: Services,
+  caller: Caller,
+  typedId: string,
+): Promise<Coupon | null> {
+  requireKnown(caller);
+  const id = typedId.trim();
+  if (!isId("cpn", id)) return null;
+  return ifVisible(services, caller, await services.loaders.coupon.load(id));
+}
+
+export async function findCouponByCode(
+  services: Services,
+  caller: Caller,
+  typed: string,
+): Promise<Coupon | null> {
+  requireKnown(caller);
+  const code = couponCodeKey(typed);
+  const stored = code === null ? null : await services.loaders.couponByCode.load(code);
+  const coupon = await ifVisible(services, caller, stored);
+  // Past the limit a right code is refused too, or the refusals would show which were wrong.
+  await services.limitWrongCodes(caller, coupon ? 0 : 1);
+  return coupon;
+}
+
+export function findCoupons(
+  { db }: Services,
+  caller: Caller,
+  given: object,
+): Promise<Page<Coupon>> {
+  requireKnown(caller);
+  return listCoupons(db, { ...checkOrThrow(couponPageInput, given), onlyPublic: !isKey(caller) });
+}
+
+/** An end user may read a private coupon only if they have a claim on it. */
+async function ifVisible(
+  { loaders }: Services,
+  caller: KnownCaller,
+  coupon: Coupon | null,
+): Promise<Coupon | null> {
+  if (!coupon || caller.role !== "user" || canReach(caller, coupon)) return coupon;
+  const filter = { userId: caller.userId, first: 1 };
+  const own = await loaders.claimsOfCoupon.load({ couponId: coupon.id, filter });
+  return own.nodes.length > 0 ? coupon : null;
+}
