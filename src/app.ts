@@ -1,6 +1,6 @@
 import { tokenScope, type Config } from "./config.ts";
-import { openDatabase, type Database } from "./db/database.ts";
-import { openRedis, type Redis } from "./redis/connect.ts";
+import { openDatabase } from "./db/database.ts";
+import { openRedis } from "./redis/connect.ts";
 import { startApollo } from "./graphql/apollo.ts";
 import { createErrorFormatter } from "./graphql/errors.ts";
 import { createInspector } from "./graphql/limits/inspect.ts";
@@ -13,23 +13,15 @@ import { listen } from "./http/server.ts";
 import { jwksVerifier, secretVerifier, type VerifyToken } from "./auth/tokens.ts";
 import { webhookReceiver } from "./webhooks/receiver.ts";
 import { acceptSockets } from "./http/websocket/upgrade.ts";
-import { createChangeCommitter } from "./services/commit-changes.ts";
-import { createGate } from "./services/batching/keyed-semaphore.ts";
 import type { Stop } from "./services/background-task.ts";
 import { startCouponPoll } from "./services/coupons/poll.ts";
 import { startFeedUpkeep } from "./services/events/feed.ts";
-import { createLoaders } from "./services/loaders.ts";
-import { createObserver } from "./services/observe.ts";
-import { createRateLimit } from "./services/rate-limit.ts";
 import { createReadiness } from "./services/readiness.ts";
-import type { Services } from "./services/services.ts";
-import { STRATEGIES } from "./services/claims/strategies.ts";
-import { locksInRedis } from "./services/strategies/strategy.ts";
-import { createSubscriptionQuota } from "./services/coupons/subscription-quota.ts";
+import { createServices, type Services } from "./services/services.ts";
+import { locksInRedis } from "./services/claims/strategies.ts";
 import { startWebhookDelivery } from "./webhooks/deliver.ts";
 import { startWebhookLagGauges } from "./webhooks/lag.ts";
 import type { Logger } from "./telemetry/log.ts";
-import { createMetrics } from "./telemetry/metrics.ts";
 
 export interface App {
   url: string;
@@ -42,9 +34,9 @@ export async function startApp(
   config: Config & { DATABASE_URL: string },
   log: Logger,
 ): Promise<App> {
-  const db = await openDatabase(config.DATABASE_URL, config.COUPOND_POOL_SIZE, log);
+  const db = await openDatabase(config, log);
   const redis = config.REDIS_URL ? await openRedis(config.REDIS_URL, log) : undefined;
-  const services = wireServices(config, db, redis, log);
+  const services = createServices(config, db, redis, log);
 
   const formatError = createErrorFormatter(log);
   const schema = createSchema();
@@ -83,31 +75,6 @@ export async function startApp(
       redis?.disconnect();
       await db.close();
     },
-  };
-}
-
-function wireServices(
-  config: Config,
-  db: Database,
-  redis: Redis | undefined,
-  log: Logger,
-): Services {
-  const metrics = createMetrics();
-  // One stuck coupon's queue must leave room for the others.
-  const maxQueue = Math.ceil(config.COUPOND_MAX_IN_FLIGHT * 0.75);
-  const options = { db, metrics, redis, maxQueue, leaseMs: config.COUPOND_LOCK_LEASE_MS };
-  return {
-    db,
-    metrics,
-    loaders: createLoaders(db),
-    strategy: STRATEGIES[config.COUPOND_STRATEGY](options),
-    commitChange: createChangeCommitter(options),
-    oneAtATime: createGate(1, options),
-    limitMutations: createRateLimit("mutations", config.COUPOND_USER_MUTATIONS_PER_MINUTE, redis),
-    limitWrongCodes: createRateLimit("wrong codes", config.COUPOND_WRONG_CODES_PER_MINUTE, redis),
-    observe: createObserver(metrics, log),
-    subscribers: new Set(),
-    subscriptionQuota: createSubscriptionQuota(config.COUPOND_MAX_SUBSCRIPTIONS, metrics),
   };
 }
 

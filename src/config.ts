@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { OperatorError } from "./domain/operator-error.ts";
 import type { TokenScope } from "./auth/tokens.ts";
-import { locksInRedis, STRATEGY_NAMES } from "./services/strategies/strategy.ts";
+import { locksInRedis, STRATEGY_NAMES } from "./services/claims/strategies.ts";
 
 const list = <Item extends z.ZodType<unknown, string>>(item: Item) =>
   z
@@ -48,6 +48,8 @@ const settings = z.object({
     .transform((path) => resolve(path))
     .prefault(".coupond"),
   COUPOND_POOL_SIZE: whole(2, 500).default(10),
+  COUPOND_LOCK_TIMEOUT_MS: whole(100, 60_000).default(2000),
+  COUPOND_DATABASE_TIMEOUT_MS: whole(200, 600_000).default(5000),
   COUPOND_ADMIN_KEYS: list(key),
   COUPOND_SERVICE_KEYS: list(key),
   COUPOND_JWT_SECRET: z.string().min(32, { error: "must be 32 or more characters" }).optional(),

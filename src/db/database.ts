@@ -1,4 +1,5 @@
 import { PrismaPg } from "@prisma/adapter-pg";
+import type { Config } from "../config.ts";
 import type { Logger } from "../telemetry/log.ts";
 import { rethrow } from "./errors.ts";
 import { Prisma, PrismaClient } from "./generated/client.ts";
@@ -20,7 +21,10 @@ export interface Database extends Session {
 /** A backstop only: the server's own timeouts end a transaction sooner. */
 const TRANSACTION_TIMEOUT_MS = 30_000;
 
-export async function openDatabase(url: string, poolSize: number, log: Logger): Promise<Database> {
+export async function openDatabase(
+  { DATABASE_URL: url, COUPOND_POOL_SIZE: poolSize }: Config & { DATABASE_URL: string },
+  log: Logger,
+): Promise<Database> {
   const onError = (err: Error): void => log.warn({ err }, "database connection lost");
   const pool = createPool(url, poolSize).on("error", onError);
   // Plain SQL follows the search path, but Prisma names a schema, and they have to agree.

@@ -18,10 +18,13 @@ const initdb = find(["initdb"], [...PATH, ...debianPostgresFolders()]);
 export const programs = {
   postgres: initdb && join(dirname(initdb), "postgres"),
   redis: find(["redis-server"], PATH),
+  pgbouncer: find(["pgbouncer"], [...PATH, "/usr/sbin"]),
+  nginx: find(["nginx"], [...PATH, "/usr/sbin"]),
   chromium: find(["chromium", "chromium-browser", "google-chrome"], PATH),
 };
 
-export const INSTALL_COMMAND = "sudo apt-get install postgresql redis-server chromium";
+export const INSTALL_COMMAND =
+  "sudo apt-get install postgresql redis-server chromium pgbouncer nginx-light";
 
 export function programPath(name) {
   if (!programs[name]) throw new Error(`${name} is not installed. On Debian: ${INSTALL_COMMAND}`);

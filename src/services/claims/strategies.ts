@@ -13,3 +13,5 @@ export const STRATEGIES: Record<StrategyName, (options: StrategyOptions) => Stra
   "redis-lock": redisLock,
   "redis-watchdog": redisWatchdog,
 };
+
+export { locksInRedis, STRATEGY_NAMES } from "../strategies/strategy.ts";
