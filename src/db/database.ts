@@ -10,9 +10,15 @@ export interface Session {
   prisma: Prisma.TransactionClient;
   /** Runs a statement that yields rows, and reads the database's clock after it. */
   query<Row>(statement: Prisma.Sql): Promise<{ rows: Row[]; now: number }>;
+  /** Runs a statement, and gives the number of rows that it changed. */
+  execute(statement: Prisma.Sql): Promise<number>;
 }
 
 export interface Database extends Session {
+  /** A statement that writes, in a transaction of its own. */
+  write: Session["query"];
+  /** A read whose best plan depends on its values. */
+  search: Session["query"];
   /** Resolves once the commit is on disk. */
   transaction<Value>(work: (tx: Session) => Promise<Value>): Promise<Value>;
   close(): Promise<void>;
@@ -42,6 +48,8 @@ export async function openDatabase(
   });
   return {
     ...sessionOn(prisma),
+    write: sessionOn(prisma).query,
+    search: sessionOn(prisma).query,
     transaction: (work) => prisma.$transaction((tx) => work(sessionOn(tx))).catch(rethrow),
     close: () => prisma.$disconnect(),
   };
@@ -50,6 +58,7 @@ export async function openDatabase(
 function sessionOn(prisma: Prisma.TransactionClient): Session {
   return {
     prisma,
+    execute: (statement) => prisma.$executeRaw(statement).catch(rethrow),
     // The rows travel as one JSON text, which costs far less than converting them cell by cell.
     async query<Row>(statement: Prisma.Sql) {
       const [{ rows, now }] = await prisma.$queryRaw<[{ rows: string; now: number }]>`

@@ -15,8 +15,8 @@ const DEFAULT_SETTINGS = {
   timezone: "Asia/Kathmandu",
 };
 
-/** PostgreSQL refuses to run as root. */
-function account() {
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export function account() {
   if (process.getuid() !== 0) return {};
   const id = (flag) => Number(execFileSync("id", [flag, "nobody"]));
   return { uid: id("-u"), gid: id("-g") };
