@@ -36,8 +36,8 @@ test("twenty runs at once apply each migration once, whatever the database's def
   const applied = await Promise.all(Array.from({ length: 20 }, () => migrate(url)));
 
   expect(applied.flat().sort()).toEqual(NAMES);
-  const books = await sql(url, "SELECT migration_name FROM _prisma_migrations ORDER BY 1");
-  expect(books.map((row) => row.migration_name)).toEqual(NAMES);
+  const history = await sql(url, "SELECT migration_name FROM _prisma_migrations ORDER BY 1");
+  expect(history.map((row) => row.migration_name)).toEqual(NAMES);
 });
 
 test("a migration that fails half way leaves nothing behind", async () => {
@@ -100,4 +100,10 @@ test("a failure to connect names the cause and not the password", async () => {
     expect.stringContaining("percent-encoded"),
   ]);
   expect(messages.join()).not.toContain("hunter2");
+});
+
+test("a read-only database is refused, even with no migration pending", async () => {
+  const url = await migratedDatabase();
+  const message = await refusal(`${url}?options=-cdefault_transaction_read_only=on`);
+  expect(message).toContain("the database is read-only");
 });

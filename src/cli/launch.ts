@@ -17,7 +17,8 @@ export async function launch(config: Config, log: Logger): Promise<App & { admin
       "With DATABASE_URL, set COUPOND_ADMIN_KEYS too. Make a key with `openssl rand -hex 32`.",
     );
   }
-  for (const name of await migrate(DATABASE_URL)) log.info({ name }, "migration applied");
+  const applied = await migrate(DATABASE_URL, { notify: (message) => log.warn(message) });
+  for (const name of applied) log.info({ name }, "migration applied");
   return { ...(await startApp({ ...config, DATABASE_URL }, log)), adminKey };
 }
 

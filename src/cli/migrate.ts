@@ -3,6 +3,9 @@ import { migrate } from "../db/migrate.ts";
 import { withDatabaseUrl } from "./storage.ts";
 
 export async function migrateCommand(): Promise<void> {
-  for (const name of await withDatabaseUrl(readConfig(), migrate)) console.log(`Applied ${name}`);
+  const applied = await withDatabaseUrl(readConfig(), (url) =>
+    migrate(url, { notify: console.error }),
+  );
+  for (const name of applied) console.log(`Applied ${name}`);
   console.log("The database is up to date.");
 }

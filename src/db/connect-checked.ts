@@ -4,14 +4,28 @@ import { OperatorError } from "../domain/operator-error.ts";
 const OLDEST_MAJOR = 15;
 const CONNECT_TIMEOUT_MS = 10_000;
 
+type Server = { major: number; encoding: string; standby: boolean; readOnly: boolean };
+
+const DESCRIBE_SERVER = {
+  text: `
+    SELECT current_setting('server_version_num')::int / 10000 AS major,
+           current_setting('server_encoding') AS encoding,
+           pg_is_in_recovery() AS standby,
+           current_setting('transaction_read_only') = 'on' AS "readOnly"`,
+  // A pooler accepts a connection even when it has no session to lend.
+  query_timeout: CONNECT_TIMEOUT_MS,
+};
+
 /** Opens one connection, or says why this database will not do. No message holds the password. */
-export async function connectChecked(url: string): Promise<pg.Client> {
+export async function connectChecked(url: string, access: "read" | "write"): Promise<pg.Client> {
   const client = await connect(url);
   try {
-    const { rows } = await client.query<{ major: number; encoding: string }>(`
-      SELECT current_setting('server_version_num')::int / 10000 AS major,
-             current_setting('server_encoding') AS encoding`);
-    const { major, encoding } = rows[0]!;
+    const { rows } = await client.query<Server>(DESCRIBE_SERVER).catch((error: Error) => {
+      throw new OperatorError(
+        `DATABASE_URL: connected, but the first query failed: ${error.message}. If this is a pooler, check that it reaches PostgreSQL and has two connections to spare`,
+      );
+    });
+    const { major, encoding, standby, readOnly } = rows[0]!;
     if (major < OLDEST_MAJOR) {
       throw new OperatorError(
         `DATABASE_URL: the server is PostgreSQL ${major}, and coupond needs ${OLDEST_MAJOR} or later`,
@@ -20,6 +34,13 @@ export async function connectChecked(url: string): Promise<pg.Client> {
     if (encoding !== "UTF8") {
       throw new OperatorError(
         `DATABASE_URL: the database's encoding is ${encoding}. Create one with ENCODING 'UTF8'`,
+      );
+    }
+    if (access === "write" && readOnly) {
+      throw new OperatorError(
+        standby
+          ? "DATABASE_URL: the server is a standby. Give the address of the primary"
+          : "DATABASE_URL: the database is read-only. Turn default_transaction_read_only off",
       );
     }
     return client;

@@ -3,7 +3,7 @@
 import type pg from "pg";
 import { OperatorError } from "../domain/operator-error.ts";
 import { connectChecked } from "./connect-checked.ts";
-import { requireCurrentTables } from "./migrate.ts";
+import { requireCurrentTables } from "./migration-history.ts";
 
 interface Statement {
   text: string;
@@ -39,7 +39,7 @@ export async function withSnapshot<Shape, Value>(
   statements: Record<keyof Shape, Statement>,
   work: (results: Results<Shape>) => Promise<Value>,
 ): Promise<Value> {
-  const client = await connectChecked(url);
+  const client = await connectChecked(url, "read");
   try {
     await requireCurrentTables(client).catch(cannotRead);
     await closeCursors(client, (pid) => !isRunning(pid));

@@ -1,120 +1,143 @@
-import { createHash, randomUUID } from "node:crypto";
-import { readdir, readFile } from "node:fs/promises";
+// Applies migrations while other instances serve. Every lock and setting here ends with its
+// transaction, so this also works through a pooler in transaction mode.
+import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { OperatorError } from "../domain/operator-error.ts";
+import { changeIndex, parseIndexChange } from "./concurrent-index.ts";
 import { connectChecked } from "./connect-checked.ts";
+import { CREATE_HISTORY, findPending, readMigrations, recordApplied } from "./migration-history.ts";
+import type { Migration } from "./migration-history.ts";
 
-// The Prisma CLI cannot run offline and is not installed with the package. This runner takes the
-// same lock and keeps the same books, so either can carry on from the other.
+/** The advisory lock that the Prisma CLI takes. */
 const PRISMA_LOCK = 72707369;
-const CREATE_BOOKS = `
-  CREATE TABLE IF NOT EXISTS _prisma_migrations (
-    id                  varchar(36) PRIMARY KEY,
-    checksum            varchar(64) NOT NULL,
-    finished_at         timestamptz,
-    migration_name      varchar(255) NOT NULL,
-    logs                text,
-    rolled_back_at      timestamptz,
-    started_at          timestamptz NOT NULL DEFAULT now(),
-    applied_steps_count integer NOT NULL DEFAULT 0
-  )`;
+/**
+ * Held alone during a concurrent index build. The build waits for every older snapshot, and other
+ * programs keep one while they queue for `PRISMA_LOCK`, so holding that one would deadlock.
+ */
+const RUNNER_LOCK = PRISMA_LOCK + 1;
 
-const FOLDER = new URL("../../prisma/migrations/", import.meta.url);
+/** Claims queue behind a migration that waits for a table, so this is how long they can be held. */
+const LOCK_TIMEOUT_MS = 200;
+const FIRST_PAUSE_MS = 50;
+const LONGEST_PAUSE_MS = 3_000;
+const REPEAT_NOTICE_MS = 30_000;
 
-type Migration = { name: string; sql: string; checksum: string };
-type BookEntry = { name: string; checksum: string; finished: boolean };
+/** Lock timeout and deadlock. */
+const LOCK_ERRORS = new Set(["55P03", "40P01"]);
+const QUERY_CANCELED = "57014";
+
+// Whatever the role's defaults. The history has to be read as it is once the locks are taken.
+const BEGIN = `
+  BEGIN ISOLATION LEVEL READ COMMITTED;
+  SET LOCAL lock_timeout = ${LOCK_TIMEOUT_MS};
+  SET LOCAL statement_timeout = 0;
+  SET LOCAL idle_in_transaction_session_timeout = 0;
+  SELECT set_config(name, '0', true) FROM pg_settings WHERE name = 'transaction_timeout'`;
+
+export type MigrateOptions = {
+  /** Told, in a sentence, why the run is taking time. */
+  notify?: (message: string) => void;
+  /** Where the migration files are, if not in the package. */
+  folder?: URL;
+};
+
+type Run = { url: string; client: pg.Client; migrations: Migration[]; notify(text: string): void };
+type Step = { applied: Migration[] } | { waitingFor: string };
 
 /** Applies the pending migrations and returns their names. Any number may call it at once. */
-export async function migrate(url: string): Promise<string[]> {
-  const migrations = await readMigrations();
-  const client = await connectChecked(url);
+export async function migrate(url: string, options: MigrateOptions = {}): Promise<string[]> {
+  const migrations = await readMigrations(options.folder);
+  const client = await connectChecked(url, "write");
+  const run = { url, client, migrations, notify: withoutRepeats(options.notify) };
   try {
-    const applied: string[] = [];
-    for (;;) {
-      const name = await applyNext(client, migrations);
-      if (!name) return applied;
-      applied.push(name);
+    const names: string[] = [];
+    for (let applied; (applied = await applyWithRetries(run)).length > 0;) {
+      names.push(...applied.map(({ name }) => name));
     }
+    return names;
   } catch (error) {
-    if (!(error instanceof pg.DatabaseError)) throw error;
-    throw new OperatorError(`Cannot migrate the database: ${error.message}`);
+    if (error instanceof OperatorError) throw error;
+    throw new OperatorError(`Cannot migrate the database: ${(error as Error).message}`);
   } finally {
     // This also rolls back a migration that failed.
     await client.end();
   }
 }
 
-/** For commands that only read, and so must not migrate. */
-export async function requireCurrentTables(client: pg.Client): Promise<void> {
-  const books = await readBooks(client);
-  if (!firstPending(await readMigrations(), books)) return;
-  throw new OperatorError(
-    books.length === 0
-      ? "The database has none of coupond's tables. Check DATABASE_URL, or run `coupond migrate`."
-      : "The database's tables are older than this coupond. Run `coupond migrate` first.",
-  );
+/** Waits between transactions, never in one, so that it holds no snapshot and no pooled session. */
+async function applyWithRetries(run: Run): Promise<Migration[]> {
+  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+    await run.client.query(BEGIN);
+    const step = await applyNext(run);
+    await run.client.query("applied" in step ? "COMMIT" : "ROLLBACK");
+    if ("applied" in step) return step.applied;
+    run.notify(`Waiting for ${step.waitingFor}`);
+    await sleep(pause * (0.5 + Math.random() / 2));
+  }
 }
 
-async function readMigrations(): Promise<Migration[]> {
-  const entries = await readdir(FOLDER, { withFileTypes: true });
-  const names = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
-  return Promise.all(
-    names.sort().map(async (name) => {
-      const sql = await readFile(new URL(`${name}/migration.sql`, FOLDER), "utf8");
-      return { name, sql, checksum: createHash("sha256").update(sql).digest("hex") };
-    }),
-  );
-}
+async function applyNext(run: Run): Promise<Step> {
+  const { client, migrations } = run;
+  const lockHeld = { waitingFor: "the migration lock, which another session holds" };
+  if (!(await tryLock(client, RUNNER_LOCK))) return lockHeld;
+  await client.query("SAVEPOINT before_prisma_lock");
+  if (!(await tryLock(client, PRISMA_LOCK))) return lockHeld;
 
-async function applyNext(client: pg.Client, migrations: Migration[]): Promise<string | undefined> {
-  // Whatever the role's defaults: waiting for another instance must not time out, and the books
-  // must be read as they are after the wait.
-  await client.query(`
-    BEGIN ISOLATION LEVEL READ COMMITTED;
-    SET LOCAL statement_timeout = 0;
-    SET LOCAL lock_timeout = 0;
-    SELECT pg_advisory_xact_lock(${PRISMA_LOCK})`);
-  const next = firstPending(migrations, await readBooks(client));
-  if (next) {
-    await client.query(CREATE_BOOKS);
-    await client.query(next.sql);
-    await client.query(
-      `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
-       VALUES ($1, $2, $3, clock_timestamp(), 1)`,
-      [randomUUID(), next.checksum, next.name],
+  let subject = "the migration history";
+  try {
+    const pending = await findPending(client, migrations);
+    // Nobody serves from an empty database, so it is made in one transaction, indexes included.
+    const isEmpty = pending.length === migrations.length;
+    if (isEmpty) await client.query(CREATE_HISTORY);
+    const applied = isEmpty ? pending : pending.slice(0, 1);
+    for (const migration of applied) {
+      subject = `the migration ${migration.name}`;
+      await apply(run, migration, isEmpty);
+      await recordApplied(client, migration);
+    }
+    return { applied };
+  } catch (error) {
+    if (!(error instanceof pg.DatabaseError)) throw error;
+    if (LOCK_ERRORS.has(error.code ?? "")) {
+      return { waitingFor: `a table that ${subject} needs, which another transaction is using` };
+    }
+    const advice =
+      error.code === QUERY_CANCELED
+        ? ". If DATABASE_URL leads to a pooler, run `coupond migrate` on a direct connection"
+        : "";
+    throw new OperatorError(
+      `Cannot migrate the database, at ${subject}: ${error.message}${advice}`,
     );
   }
-  await client.query("COMMIT");
-  return next?.name;
 }
 
-async function readBooks(client: pg.Client): Promise<BookEntry[]> {
-  const books = await client.query("SELECT WHERE to_regclass('_prisma_migrations') IS NOT NULL");
-  if (books.rowCount === 0) return [];
-  const { rows } = await client.query<BookEntry>(`
-    SELECT migration_name AS name, checksum, finished_at IS NOT NULL AS finished
-    FROM _prisma_migrations WHERE rolled_back_at IS NULL`);
-  return rows;
-}
-
-function firstPending(migrations: Migration[], books: BookEntry[]): Migration | undefined {
-  for (const { name, checksum, finished } of books) {
-    const known = migrations.find((migration) => migration.name === name);
-    if (!known) {
-      throw new OperatorError(
-        `The database has the migration ${name}, which this build does not know: it belongs to a newer coupond, or to another application. Upgrade coupond, or give it a database of its own.`,
-      );
-    }
-    if (!finished) {
-      throw new OperatorError(
-        `The Prisma CLI left the migration ${name} unfinished. Settle it with \`prisma migrate resolve\`.`,
-      );
-    }
-    if (known.checksum !== checksum) {
-      throw new OperatorError(
-        `The migration ${name} has changed since it was applied to this database. Restore the file, and put the change in a new migration.`,
-      );
-    }
+async function apply(run: Run, { name, sql }: Migration, isEmpty: boolean): Promise<void> {
+  const change = parseIndexChange(sql);
+  if (!change || isEmpty || (await isEmbedded(run.client))) {
+    await run.client.query(change?.blocking ?? sql);
+    return;
   }
-  return migrations.find(({ name }) => !books.some((entry) => entry.name === name));
+  await run.client.query("ROLLBACK TO before_prisma_lock");
+  run.notify(`Changing an index for ${name}. This waits for older transactions to end`);
+  await changeIndex(run.url, change);
+}
+
+async function tryLock(client: pg.Client, key: number): Promise<boolean> {
+  const { rowCount } = await client.query(`SELECT WHERE pg_try_advisory_xact_lock(${key})`);
+  return rowCount === 1;
+}
+
+/** The embedded database runs one transaction at a time, so nothing is concurrent there. */
+async function isEmbedded(client: pg.Client): Promise<boolean> {
+  const { rowCount } = await client.query("SELECT WHERE version() LIKE '%emscripten%'");
+  return rowCount === 1;
+}
+
+function withoutRepeats(notify: MigrateOptions["notify"]): Run["notify"] {
+  const saidAt = new Map<string, number>();
+  return (message) => {
+    if (Date.now() - (saidAt.get(message) ?? 0) < REPEAT_NOTICE_MS) return;
+    saidAt.set(message, Date.now());
+    notify?.(message);
+  };
 }
