@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ping, type Session } from "../db/database.ts";
-import type { Redis } from "../redis/connect.ts";
+import { probeRedis, type Redis } from "../redis/connect.ts";
 
 const PATIENCE_MS = 1_000;
 
@@ -9,7 +9,7 @@ export function createReadiness(db: Session, locks: Redis | undefined): () => Pr
   // Anyone may ask, so all who ask at once share one probe.
   let probe: Promise<boolean> | undefined;
   return () => {
-    probe ??= Promise.all([ping(db), locks?.ping()])
+    probe ??= Promise.all([ping(db), locks && probeRedis(locks)])
       .then(
         () => true,
         () => false,
