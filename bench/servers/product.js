@@ -3,11 +3,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MAIN, startServer } from "../../test/support/server.js";
 import { CREATE, EVENTS } from "../operations.js";
-import { call, countListed } from "./client.js";
+import { call } from "./client.js";
 import { ADMIN_KEY, JWT_SECRET, SERVICE_KEY } from "../../test/support/credentials.js";
 import { withStorage } from "./storage.js";
 
 const CREATED_AT_ONCE = 20;
+const NO_SUCH_COUPON = `cpn_${"0".repeat(25)}`;
 
 export async function launchProduct({ profile }, env) {
   const folder = profile && (await mkdtemp(join(tmpdir(), "coupond-profile-")));
@@ -45,7 +46,7 @@ export function withProduct(bench, { env, instanceCount = 1, ...options }, work)
         instances,
         call: send,
         createCoupons: (count, input) => createCoupons(send, count, input),
-        settle: () => (storage.sql ? numberEvents(send, storage.sql) : countListed(send, EVENTS)),
+        settle: () => numberEvents(send),
       });
     } finally {
       await Promise.all(instances.map((instance) => instance.stop()));
@@ -66,9 +67,10 @@ async function createCoupons(send, count, overrides) {
   return ids;
 }
 
-/** coupond numbers its events when the feed is read, so reading it clears that backlog. */
-async function numberEvents(send, sql) {
-  while ((await sql("SELECT FROM pending_events LIMIT 1")).length > 0) {
-    await send(EVENTS, { first: 1 });
-  }
+/** To finish a page that nothing can fill, coupond has to number all that is in its outbox. */
+async function numberEvents(send) {
+  let page;
+  do {
+    page = await send(EVENTS, { first: 1, couponId: NO_SUCH_COUPON });
+  } while (page.pageInfo.hasNextPage);
 }

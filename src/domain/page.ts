@@ -1,6 +1,6 @@
 export interface PageRequest {
   first: number;
-  /** The id of the last item of the page before. */
+  /** The decoded cursor of the last item of the page before. */
   after?: string | null;
 }
 

@@ -6,7 +6,7 @@ export type Stop = () => Promise<void>;
 
 const PAUSE_AFTER_FAILURE_MS = 1_000;
 
-/** Runs a background task round after round. Each gives the milliseconds to pause before the next. */
+/** Runs `round` until stopped. Each round returns the milliseconds to pause before the next. */
 export function repeat(
   task: string,
   log: Logger,

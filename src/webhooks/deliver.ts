@@ -1,59 +1,55 @@
-import { eventId } from "../db/events/feed.ts";
 import {
-  advanceCursor,
-  leaseCursor,
-  postponeCursor,
-  readCursor,
-} from "../db/events/webhook-cursor.ts";
-import { MOST_EVENTS, webhookMessage, type WebhookMessage } from "./message.ts";
-import type { Logger } from "../telemetry/log.ts";
+  acknowledgeBatch,
+  leaseBatch,
+  postponeBatch,
+  readConsumer,
+} from "../db/events/consumers.ts";
 import { repeat, type Stop } from "../services/background-task.ts";
-import { readFeed } from "../services/events/feed.ts";
-import type { Services } from "../services/services.ts";
-
-export interface Receiver {
-  /** Rejects unless the receiver accepts the message within `timeoutMs`. */
-  send(message: WebhookMessage): Promise<void>;
-  timeoutMs: number;
-}
+import { readForConsumer } from "../services/events/feed.ts";
+import type { Store } from "../services/store.ts";
+import type { Logger } from "../telemetry/log.ts";
+import { MOST_EVENTS, webhookMessage } from "./message.ts";
+import { StatusError, type Receiver } from "./receiver.ts";
 
 const POLL_INTERVAL_MS = 200;
 /** How long a lease outlasts the attempt that it covers. */
 const LEASE_MARGIN_MS = 3_000;
 const FIRST_BACK_OFF_MS = 500;
 const LONGEST_BACK_OFF_MS = 60_000;
+/** Every later event waits behind a retry, so one mistaken header must not stop them for days. */
+const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
 
-/** Sends the feed to the receiver, in order and at least once. Instances take turns by a lease. */
-export function startWebhookDelivery(services: Services, receiver: Receiver, log: Logger): Stop {
-  const { db, metrics } = services;
+/** Sends the feed to the receiver, in order and at least once. A lease picks the instance. */
+export function startWebhookDelivery(
+  { db, metrics }: Store,
+  receiver: Receiver,
+  log: Logger,
+): Stop {
+  const leaseMs = receiver.timeoutMs + LEASE_MARGIN_MS;
   return repeat("webhook delivery", log, async () => {
-    const cursor = await readCursor(db);
-    if (!cursor.isFree) return POLL_INTERVAL_MS;
-    const first = cursor.batchSize ?? MOST_EVENTS;
-    const page = await readFeed(services, { first, after: eventId(cursor.delivered) });
-    const message = webhookMessage(page.nodes);
+    const consumer = await readConsumer(db, "webhook");
+    if (consumer.isLeased) return POLL_INTERVAL_MS;
+    const limit = consumer.batchSize ?? MOST_EVENTS;
+    const { events, hasMore } = await readForConsumer(db, consumer, limit);
+    const message = webhookMessage(events);
     if (!message) return POLL_INTERVAL_MS;
-    const leased = await leaseCursor(
-      db,
-      cursor,
-      message.size,
-      receiver.timeoutMs + LEASE_MARGIN_MS,
-    );
+    const leased = await leaseBatch(db, consumer, message.size, leaseMs);
     if (!leased) return POLL_INTERVAL_MS;
 
     try {
       await receiver.send(message);
     } catch (err) {
       const failures = leased.failures + 1;
-      const retryInMs = backOff(failures);
+      const askedMs = err instanceof StatusError ? err.retryAfterMs : 0;
+      const retryInMs = Math.max(backOff(failures), Math.min(askedMs, LONGEST_RETRY_AFTER_MS));
       metrics.webhookAttempts.inc({ outcome: "failed" });
       log.warn({ err, webhookId: message.id, failures, retryInMs }, "webhook failed");
-      await postponeCursor(db, leased, retryInMs);
+      await postponeBatch(db, leased, retryInMs);
       return POLL_INTERVAL_MS;
     }
     metrics.webhookAttempts.inc({ outcome: "delivered" });
-    await advanceCursor(db, leased);
-    return page.hasNextPage || message.size < page.nodes.length ? 0 : POLL_INTERVAL_MS;
+    await acknowledgeBatch(db, leased, message.lastEvent);
+    return hasMore || message.size < events.length ? 0 : POLL_INTERVAL_MS;
   });
 }
 

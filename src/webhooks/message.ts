@@ -6,6 +6,7 @@ export interface WebhookMessage {
   body: string;
   /** How many events it holds. */
   size: number;
+  lastEvent: FeedEvent;
 }
 
 export const MOST_EVENTS = 500;
@@ -26,12 +27,13 @@ export function webhookMessage(events: FeedEvent[]): WebhookMessage | null {
     if (bytes > MOST_BYTES && texts.length > 0) break;
     texts.push(text);
   }
-  const last = events[texts.length - 1];
-  if (!last) return null;
+  const [first, last] = [events[0], events[texts.length - 1]];
+  if (!first || !last) return null;
   return {
     // Positions alone would repeat after a restore from backup, and be dropped as duplicates.
-    id: `msg_${last.position - texts.length + 1}_${last.position}_${last.occurredAt}`,
+    id: `msg_${first.position}_${last.position}_${last.occurredAt}`,
     body: `{"type":"events","timestamp":"${isoTime(last.occurredAt)}","events":[${texts.join()}]}`,
     size: texts.length,
+    lastEvent: last,
   };
 }

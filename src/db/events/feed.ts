@@ -1,72 +1,98 @@
+import { EVENT_ID_PREFIX, type FeedBounds } from "../../domain/event-cursor.ts";
 import type { AuditEvent, FeedEvent } from "../../domain/event.ts";
-import { toPage, type Page, type PageRequest } from "../../domain/page.ts";
 import { json, type Database, type Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { lockAdvisory } from "../locks.ts";
 
-// A writer stores all of its events as one pending row, which is cheap and takes no shared lock.
-// Serial ids commit out of order, so a cursor on them would skip rows. Positions are therefore
-// given later, by one transaction at a time, to whatever has been committed.
+// `pending_events` is a transactional outbox. A writer stores all of its events there as one row,
+// which is cheap and takes no shared lock. Serial ids commit out of order, so a cursor on them would
+// skip rows. Positions are therefore given later, by one transaction at a time, to whatever has been
+// committed.
 
 const { sql } = Prisma;
-const ID_PREFIX = "evt_";
-const EVENTS_PER_MOVE = 2_000;
 
-export function eventId(position: number): string {
-  return ID_PREFIX + position;
-}
+/** When the oldest event in the outbox occurred, in epoch milliseconds. No row if it is empty. */
+export const OLDEST_IN_OUTBOX = sql`
+  SELECT (events->0->>'occurredAt')::float8 AS oldest FROM pending_events ORDER BY id LIMIT 1`;
+
+export const EVENT_COLUMNS = sql`${EVENT_ID_PREFIX}::text || position AS id, position, type,
+  coupon_id AS "couponId", claim_id AS "claimId", actor,
+  round(date_part('epoch', occurred_at) * 1000) AS "occurredAt", data`;
 
 /** Must run after the changed rows are locked: the events of one row then keep their order. */
 export async function appendEvents(tx: Session, events: AuditEvent[]): Promise<void> {
   if (events.length === 0) return;
-  await tx.prisma.$executeRaw`
-    INSERT INTO pending_events (count, events) VALUES (${events.length}, ${json(events)})`;
+  await tx.execute(sql`
+    INSERT INTO pending_events (count, events) VALUES (${events.length}, ${json(events)})`);
 }
 
-/** Moves the oldest pending events into the feed. True if it left none behind. */
-export async function sequenceEvents(db: Database): Promise<boolean> {
-  const pending = await db.query(sql`SELECT id FROM pending_events ORDER BY id LIMIT 1`);
-  if (pending.rows.length === 0) return true;
+/** How many milliseconds the oldest event in the outbox has waited, or 0 if there is none. */
+export async function readOutboxAge(db: Session): Promise<number> {
+  const { rows, now } = await db.query<{ oldest: number }>(OLDEST_IN_OUTBOX);
+  return now - (rows[0]?.oldest ?? now);
+}
+
+/** Moves about `limit` of the oldest events from the outbox to the feed. True if it left none. */
+export async function numberEvents(db: Database, limit: number): Promise<boolean> {
+  const outbox = await db.query(sql`SELECT id FROM pending_events ORDER BY id LIMIT 1`);
+  if (outbox.rows.length === 0) return true;
 
   return db.transaction(async (tx) => {
     await lockAdvisory(tx, "feed");
-    const moved = await tx.prisma.$executeRaw`
+    // A trigger on `events` moves the head.
+    const moved = await tx.execute(sql`
       WITH oldest AS (
         SELECT id, sum(count) OVER (ORDER BY id) - count AS ahead
-        FROM pending_events ORDER BY id LIMIT ${EVENTS_PER_MOVE}
+        FROM pending_events ORDER BY id LIMIT ${limit}
       ), taken AS (
         DELETE FROM pending_events
-        WHERE id = ANY(ARRAY(SELECT id FROM oldest WHERE ahead < ${EVENTS_PER_MOVE}))
+        WHERE id = ANY(ARRAY(SELECT id FROM oldest WHERE ahead < ${limit}))
         RETURNING id, events
       )
       INSERT INTO events (position, type, coupon_id, claim_id, actor, occurred_at, data)
-      SELECT (SELECT coalesce(max(position), 0) FROM events)
+      SELECT (SELECT head FROM event_feed WHERE id = 1)
                + row_number() OVER (ORDER BY taken.id, ordinality),
              type, "couponId", "claimId", actor, to_timestamp("occurredAt" / 1000), data
       FROM taken, ROWS FROM (json_to_recordset(taken.events) AS (
         type text, "couponId" text, "claimId" text, actor text, "occurredAt" float8, data json
-      )) WITH ORDINALITY`;
-    return moved < EVENTS_PER_MOVE;
+      )) WITH ORDINALITY`);
+    return moved < limit;
   });
 }
 
-export interface EventFilter extends PageRequest {
+export interface EventRange {
+  /** A position, which need not hold an event. */
+  after: number;
+  limit: number;
   couponId?: string | null;
 }
 
-/** Reads the feed as it stands, without the pending events. */
-export async function listEvents(db: Session, filter: EventFilter): Promise<Page<FeedEvent>> {
-  const { first, couponId } = filter;
-  const after = Number(filter.after?.slice(ID_PREFIX.length) ?? 0);
+export interface FeedSlice extends FeedBounds {
+  /** The event at `after`, whichever coupon it is of. */
+  previous: FeedEvent | null;
+  events: FeedEvent[];
+}
+
+/**
+ * Reads the feed as it stands, without the outbox. It is one statement, so that no failover or
+ * deletion can come between the events and what their cursor is checked against.
+ */
+export async function readEvents(db: Session, range: EventRange): Promise<FeedSlice> {
+  const { after, limit, couponId = null } = range;
   // The range and order admit only the coupon's index; an equality would let in a walk of the feed.
-  const oldest = couponId
-    ? sql`(coupon_id, position) > (${couponId}, ${after}::bigint) AND coupon_id <= ${couponId}
-          ORDER BY coupon_id, position`
-    : sql`position > ${after}::bigint ORDER BY position`;
-  const { rows } = await db.query<FeedEvent>(sql`
-    SELECT ${ID_PREFIX}::text || position AS id, position, type, coupon_id AS "couponId",
-           claim_id AS "claimId", actor, round(date_part('epoch', occurred_at) * 1000) AS "occurredAt",
-           data
-    FROM events WHERE ${oldest} LIMIT ${first + 1}`);
-  return toPage(rows, filter);
+  const following =
+    couponId === null
+      ? sql`position > ${after}::bigint ORDER BY position`
+      : sql`(coupon_id, position) > (${couponId}, ${after}::bigint) AND coupon_id <= ${couponId}
+            ORDER BY coupon_id, position`;
+  const { rows } = await db.query<FeedSlice>(sql`
+    SELECT head, pruned_through AS "prunedThrough", pruned_checksum AS "prunedChecksum",
+           (SELECT to_json(event) FROM (
+              SELECT ${EVENT_COLUMNS} FROM events WHERE position = ${after}::bigint
+           ) event) AS previous,
+           (SELECT coalesce(json_agg(event), '[]') FROM (
+              SELECT ${EVENT_COLUMNS} FROM events WHERE ${following} LIMIT ${limit}
+           ) event) AS events
+    FROM event_feed WHERE id = 1`);
+  return rows[0] as FeedSlice;
 }

@@ -1,21 +1,23 @@
 import { z } from "zod";
+import { parseEventCursor } from "../event-cursor.ts";
 import { isId } from "../id.ts";
 import { DEFAULT_PAGE_SIZE, LIMITS } from "../limits.ts";
 import { id, identifier, string, whole } from "./values.ts";
 
-export function cursorOf(id: string): string {
-  return Buffer.from(id).toString("base64url");
+/** Cursors are opaque to callers. The text inside is an item's id, or an `EventCursor`. */
+export function encodeCursor(text: string): string {
+  return Buffer.from(text).toString("base64url");
 }
 
-/** `after` comes out as the id of the item that the cursor was made from. */
-function pageOf(isItemId: (id: string) => boolean) {
+/** `after` comes out as the text that the cursor was made from. */
+function pageOf(isOfThisList: (text: string) => boolean) {
   return z.object({
     first: whole(0, LIMITS.pageSize)
       .nullish()
       .transform((first) => first ?? DEFAULT_PAGE_SIZE),
     after: string
       .transform((cursor) => Buffer.from(cursor, "base64url").toString())
-      .refine(isItemId, { error: "must be a cursor from this list" })
+      .refine(isOfThisList, { error: "must be a cursor from this list" })
       .nullish(),
   });
 }
@@ -30,6 +32,6 @@ export const claimPageInput = pageOf((id) => isId("clm", id)).extend({
   status: z.enum(["AVAILABLE", "RESERVED", "REDEEMED", "CANCELLED", "EXPIRED"]).nullish(),
 });
 
-export const eventPageInput = pageOf((id) => /^evt_\d{1,15}$/.test(id)).extend({
+export const eventPageInput = pageOf((text) => parseEventCursor(text) !== null).extend({
   couponId: id.nullish(),
 });

@@ -1,11 +1,12 @@
 import { isKey } from "../../domain/caller.ts";
-import { claimStatus, liveReservation } from "../../domain/claim.ts";
-import { couponStatus, issued } from "../../domain/coupon.ts";
+import { claimStatus, liveReservation, type Claim } from "../../domain/claim.ts";
+import { couponStatus, issued, type Coupon } from "../../domain/coupon.ts";
 import { quote } from "../../domain/discount.ts";
+import { cursorOfEvent } from "../../domain/event-cursor.ts";
 import { isId } from "../../domain/id.ts";
 import { checkOrThrow } from "../../domain/input/check.ts";
 import { purchase } from "../../domain/input/discount.ts";
-import { cursorOf } from "../../domain/input/page.ts";
+import { encodeCursor } from "../../domain/input/page.ts";
 import type { Page } from "../../domain/page.ts";
 import { isRetryable, type Result } from "../../domain/result.ts";
 import { couponOf, findClaims } from "../../services/claims/find.ts";
@@ -31,19 +32,26 @@ const byId = {
     isId("cpn", id) ? "Coupon" : "Claim",
 };
 
-const connection = {
-  edges: <Item extends { id: string }>({ nodes }: Page<Item>): { cursor: string; node: Item }[] =>
-    nodes.map((node) => ({ cursor: cursorOf(node.id), node })),
-  pageInfo: ({ nodes, after, hasNextPage }: Page<{ id: string }>): PageInfo => {
-    const [start, end] = [nodes[0]?.id, nodes.at(-1)?.id ?? after];
-    return {
-      hasNextPage,
-      hasPreviousPage: after !== null,
-      startCursor: start && cursorOf(start),
-      endCursor: end && cursorOf(end),
-    };
-  },
-};
+interface Connection<Item> {
+  edges(page: Page<Item>): { cursor: string; node: Item }[];
+  pageInfo(page: Page<Item>): PageInfo;
+}
+
+function connection<Item>(cursorText: (item: Item) => string): Connection<Item> {
+  const cursorOf = (item: Item): string => encodeCursor(cursorText(item));
+  return {
+    edges: ({ nodes }) => nodes.map((node) => ({ cursor: cursorOf(node), node })),
+    pageInfo({ nodes, after, hasNextPage }) {
+      const [first, last] = [nodes[0], nodes.at(-1)];
+      return {
+        hasNextPage,
+        hasPreviousPage: after !== null,
+        startCursor: first && cursorOf(first),
+        endCursor: last ? cursorOf(last) : after && encodeCursor(after),
+      };
+    },
+  };
+}
 
 export const types: Resolvers = {
   Node: byId,
@@ -79,7 +87,7 @@ export const types: Resolvers = {
   },
   InputError: { retryable: isRetryable },
 
-  CouponConnection: connection,
-  ClaimConnection: connection,
-  EventConnection: connection,
+  CouponConnection: connection<Coupon>(({ id }) => id),
+  ClaimConnection: connection<Claim>(({ id }) => id),
+  EventConnection: connection(cursorOfEvent),
 };

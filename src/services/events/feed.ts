@@ -1,57 +1,130 @@
-import { listEvents, sequenceEvents, type EventFilter } from "../../db/events/feed.ts";
+import type { Database } from "../../db/database.ts";
+import type { Consumer } from "../../db/events/consumers.ts";
+import {
+  numberEvents,
+  readEvents,
+  readOutboxAge,
+  type EventRange,
+  type FeedSlice,
+} from "../../db/events/feed.ts";
 import { requireKey, type Caller } from "../../domain/caller.ts";
+import {
+  formatEventCursor,
+  parseEventCursor,
+  verifyEventCursor,
+} from "../../domain/event-cursor.ts";
 import type { FeedEvent } from "../../domain/event.ts";
 import { Contention } from "../../domain/fault.ts";
 import { isId } from "../../domain/id.ts";
 import { checkOrThrow } from "../../domain/input/check.ts";
 import { eventPageInput } from "../../domain/input/page.ts";
-import { toPage, type Page } from "../../domain/page.ts";
+import type { Page } from "../../domain/page.ts";
 import type { Logger } from "../../telemetry/log.ts";
 import { repeat, type Stop } from "../background-task.ts";
-import type { Services } from "../services.ts";
+import type { Store } from "../store.ts";
 
+const EVENTS_PER_RUN = 2_000;
 const LONGEST_CATCH_UP_MS = 2_000;
 const UPKEEP_INTERVAL_MS = 1_000;
-/** The share of its time that the event loop may be busy for and still count as quiet. */
-const QUIET = 0.5;
+/** The event loop utilisation from which an instance counts as being in a rush. */
+const BUSY = 0.5;
+/** How long events may wait in the outbox for a rush to end. */
+const LONGEST_DEFERRAL_MS = 10_000;
+const MOST_EVENTS_PER_RUN = 20_000;
 
 export async function findEvents(
-  services: Services,
+  { db }: Store,
   caller: Caller,
   given: object,
 ): Promise<Page<FeedEvent>> {
   requireKey(caller);
-  const filter = checkOrThrow(eventPageInput, given);
-  const { couponId = null } = filter;
-  if (couponId !== null && !isId("cpn", couponId)) return toPage([], filter);
-  return readFeed(services, filter);
+  const { first, after = null, couponId = null } = checkOrThrow(eventPageInput, given);
+  const cursor = after === null ? null : parseEventCursor(after);
+  const position = cursor?.position ?? 0;
+  const slice = await readFeed(db, {
+    after: position,
+    limit: first,
+    // A malformed id matches no coupon, and may hold characters that PostgreSQL refuses.
+    couponId: couponId === null || isId("cpn", couponId) ? couponId : "",
+  });
+  const page = { nodes: slice.events, hasNextPage: slice.hasMore, after };
+  // A restore can put the cursor's event back in the outbox, so there is no verdict on a cursor
+  // past the head until the outbox is drained. The page is empty meanwhile.
+  if (!cursor || (position > slice.head && slice.hasMore)) return page;
+  return { ...page, after: formatEventCursor(verifyEventCursor(cursor, slice.previous, slice)) };
 }
 
-/** A page that says it is the last holds every event that was committed before it was asked for. */
-export async function readFeed(services: Services, filter: EventFilter): Promise<Page<FeedEvent>> {
+/**
+ * A consumer's next events. Its position is restored together with the feed, so it needs no
+ * checksum. One at position 0 starts at the oldest event that is kept.
+ */
+export async function readForConsumer(
+  db: Database,
+  { name, position }: Consumer,
+  limit: number,
+): Promise<{ events: FeedEvent[]; hasMore: boolean }> {
+  const { events, hasMore, prunedThrough } = await readFeed(db, { after: position, limit });
+  if (position > 0 && position < prunedThrough) {
+    throw new Error(
+      `The consumer ${name} is at position ${position}, but the events up to ${prunedThrough} are no longer kept. To go on without them, set its position to ${prunedThrough}.`,
+    );
+  }
+  return { events, hasMore };
+}
+
+/** Unless `hasMore` is set, the slice ends with every event that was committed before the call. */
+async function readFeed(
+  db: Database,
+  range: EventRange,
+): Promise<FeedSlice & { hasMore: boolean }> {
+  const { limit } = range;
   const deadline = performance.now() + LONGEST_CATCH_UP_MS;
-  for (let caughtUp = false; ; caughtUp = await sequence(services)) {
-    const page = await listEvents(services.db, filter);
-    if (page.hasNextPage || caughtUp) return page;
-    if (performance.now() > deadline) return { ...page, hasNextPage: true };
+  for (let drained = false; ; drained = await drainOutbox(db, EVENTS_PER_RUN)) {
+    const slice = await readEvents(db, { ...range, limit: limit + 1 });
+    const isFull = slice.events.length > limit;
+    if (isFull || drained || performance.now() > deadline) {
+      return { ...slice, events: slice.events.slice(0, limit), hasMore: isFull || !drained };
+    }
   }
 }
 
-/** Works off pending events between rushes, so that a later reader need not wait for them. */
-export function startFeedUpkeep(services: Services, log: Logger): Stop {
+/** Drains the outbox in the background. A short rush goes first; a long one shares the database. */
+export function startFeedUpkeep({ db }: Store, log: Logger): Stop {
   let since = performance.eventLoopUtilization();
   return repeat("feed upkeep", log, async () => {
     const { utilization } = performance.eventLoopUtilization(since);
     since = performance.eventLoopUtilization();
-    const more = utilization < QUIET && !(await sequence(services));
-    return more ? 0 : UPKEEP_INTERVAL_MS;
+    const limit = utilization < BUSY ? EVENTS_PER_RUN : overdueLimit(await readOutboxAge(db));
+    return limit === 0 || (await drainOutbox(db, limit)) ? UPKEEP_INTERVAL_MS : 0;
   });
 }
 
-function sequence({ db, oneAtATime }: Services): Promise<boolean> {
-  return oneAtATime("feed", () => sequenceEvents(db)).catch((error: unknown) => {
-    // Another instance is at the same work.
-    if (error instanceof Contention) return false;
-    throw error;
-  });
+/** A busy event loop gets through few runs a second, so they grow with each second of delay. */
+function overdueLimit(ageMs: number): number {
+  const secondsOverdue = Math.max(Math.ceil((ageMs - LONGEST_DEFERRAL_MS) / 1000), 0);
+  return Math.min(secondsOverdue * EVENTS_PER_RUN, MOST_EVENTS_PER_RUN);
+}
+
+const runs = new WeakMap<Database, { latest: Promise<boolean>; hasStarted: boolean }>();
+
+/**
+ * Numbers some events, and says whether that emptied the outbox. Runs go one at a time, so they
+ * hold one connection. Callers share the next run, never the one in progress, which may have
+ * missed what was committed just before they asked.
+ */
+function drainOutbox(db: Database, limit: number): Promise<boolean> {
+  const previous = runs.get(db);
+  if (previous && !previous.hasStarted) return previous.latest;
+
+  const start = (): Promise<boolean> => {
+    run.hasStarted = true;
+    return numberEvents(db, limit).catch((error: unknown) => {
+      // Another instance is at the same work.
+      if (error instanceof Contention) return false;
+      throw error;
+    });
+  };
+  const run = { latest: Promise.resolve(previous?.latest).then(start, start), hasStarted: false };
+  runs.set(db, run);
+  return run.latest;
 }
