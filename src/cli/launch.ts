@@ -24,7 +24,7 @@ export async function launch(config: Config, log: Logger): Promise<App & { admin
 
 async function launchEmbedded(config: Config, log: Logger): ReturnType<typeof launch> {
   const { COUPOND_DATA_DIR: folder, COUPOND_ADMIN_KEYS: keys } = config;
-  const embedded = await openEmbedded(folder);
+  const embedded = await openEmbedded(folder, (message) => log.warn(message));
   const app = await launch(
     {
       ...config,

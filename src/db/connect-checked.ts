@@ -50,6 +50,12 @@ export async function connectChecked(url: string, access: "read" | "write"): Pro
   }
 }
 
+/** The embedded database runs one transaction at a time: while one is open, other clients wait. */
+export async function isEmbedded(client: pg.Client): Promise<boolean> {
+  const { rowCount } = await client.query("SELECT WHERE version() LIKE '%emscripten%'");
+  return rowCount === 1;
+}
+
 async function connect(url: string): Promise<pg.Client> {
   const client = clientFor(url);
   // A lost connection also rejects the query in flight, which is where it is handled.

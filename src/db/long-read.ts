@@ -1,8 +1,9 @@
-// Long reads. The database sets their results aside in held cursors and the transaction ends, so a
-// slow reader holds back neither vacuum nor the embedded database's one session.
+// Long reads. The database sets their results aside in held cursors and the snapshot ends, so a
+// slow reader holds back neither vacuum nor migrations, nor the embedded database's one session.
+import { randomBytes } from "node:crypto";
 import type pg from "pg";
 import { OperatorError } from "../domain/operator-error.ts";
-import { connectChecked } from "./connect-checked.ts";
+import { connectChecked, isEmbedded } from "./connect-checked.ts";
 import { requireCurrentTables } from "./migration-history.ts";
 
 interface Statement {
@@ -20,18 +21,30 @@ type Results<Shape> = { [Name in keyof Shape]: Rows<Shape[Name]> };
 
 const PAGE_SIZE = 1_000;
 
-// LOCAL, because on the embedded database this session is the server's too.
-const BEGIN = `
-  BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+const NO_TIMEOUTS = `
   SET LOCAL statement_timeout = 0;
   SET LOCAL lock_timeout = 0;
   SET LOCAL idle_in_transaction_session_timeout = 0;
+  SELECT set_config(name, '0', true) FROM pg_settings WHERE name = 'transaction_timeout'`;
+
+const BEGIN = `
+  BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+  ${NO_TIMEOUTS};
   SET LOCAL TIME ZONE 'UTC';
   SET LOCAL cursor_tuple_fraction = 1;
   -- With no statistics on what is inside JSON, the planner may take thousands of rows for one.
   SET LOCAL enable_nestloop = off;
   SET LOCAL work_mem = '32MB';
   SET LOCAL jit = off`;
+
+/**
+ * Cursors belong to a session, and a pooler lends the session to another client as soon as it sees
+ * no transaction open. So the same message opens another, which holds no snapshot and no lock.
+ */
+const COMMIT_AND_KEEP_SESSION = `
+  COMMIT;
+  BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY;
+  ${NO_TIMEOUTS}`;
 
 /** Runs the statements on one snapshot, and lends their results to `work`. */
 export async function withSnapshot<Shape, Value>(
@@ -40,13 +53,15 @@ export async function withSnapshot<Shape, Value>(
   work: (results: Results<Shape>) => Promise<Value>,
 ): Promise<Value> {
   const client = await connectChecked(url, "read");
+  let embedded = true;
   try {
-    await requireCurrentTables(client).catch(cannotRead);
-    await closeCursors(client, (pid) => !isRunning(pid));
-    return await work((await hold(client, statements).catch(cannotRead)) as Results<Shape>);
+    embedded = await isEmbedded(client).catch(cannotRead);
+    const commit = embedded ? "COMMIT" : COMMIT_AND_KEEP_SESSION;
+    const results = await hold(client, statements, commit).catch(cannotRead);
+    return await work(results as Results<Shape>);
   } finally {
-    // If this fails, the connection is gone, and a later command closes what is left.
-    await closeCursors(client, (pid) => pid === process.pid).catch(() => {});
+    // A pooled session outlives this connection. The embedded database clears up by itself.
+    if (!embedded) await client.query("ROLLBACK; CLOSE ALL").catch(() => {});
     await client.end();
   }
 }
@@ -56,9 +71,16 @@ export async function onlyRow<Row>({ pages }: Rows<Row>): Promise<Row | undefine
   for await (const [row] of pages) return row;
 }
 
-async function hold(client: pg.Client, statements: Record<string, Statement>): Promise<object> {
-  const cursorOf = (name: string): string => `coupond_${process.pid}_${name}`;
+async function hold(
+  client: pg.Client,
+  statements: Record<string, Statement>,
+  commit: string,
+): Promise<object> {
+  // On the embedded database, all clients' cursors share one set of names.
+  const suffix = randomBytes(6).toString("hex");
+  const cursorOf = (name: string): string => `${name}_${suffix}`;
   await client.query(BEGIN);
+  await requireCurrentTables(client);
   for (const [name, { text, values }] of Object.entries(statements)) {
     await client.query(
       `DECLARE ${cursorOf(name)} SCROLL CURSOR WITH HOLD FOR
@@ -67,7 +89,7 @@ async function hold(client: pg.Client, statements: Record<string, Statement>): P
     );
   }
   // The statements run here.
-  await client.query("COMMIT");
+  await client.query(commit);
 
   const results: Record<string, Rows<unknown>> = {};
   for (const name of Object.keys(statements)) {
@@ -85,22 +107,6 @@ async function* pagesOf(client: pg.Client, cursor: string): AsyncGenerator<unkno
       .catch(cannotRead);
     if (rows.length === 0) return;
     yield rows.map(({ row }) => row);
-  }
-}
-
-/** The embedded session outlives its clients, and with it the cursors of one that was killed. */
-async function closeCursors(client: pg.Client, isDone: (pid: number) => boolean): Promise<void> {
-  const { rows } = await client.query<{ name: string; pid: number }>(`
-    SELECT name, split_part(name, '_', 2)::int AS pid
-    FROM pg_cursors WHERE name ~ '^coupond_[0-9]+_[a-z]+$'`);
-  for (const { name, pid } of rows) if (isDone(pid)) await client.query(`CLOSE ${name}`);
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
 

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { OperatorError } from "../domain/operator-error.ts";
 import { changeIndex, parseIndexChange } from "./concurrent-index.ts";
-import { connectChecked } from "./connect-checked.ts";
+import { connectChecked, isEmbedded } from "./connect-checked.ts";
 import { CREATE_HISTORY, findPending, readMigrations, recordApplied } from "./migration-history.ts";
 import type { Migration } from "./migration-history.ts";
 
@@ -124,12 +124,6 @@ async function apply(run: Run, { name, sql }: Migration, isEmpty: boolean): Prom
 
 async function tryLock(client: pg.Client, key: number): Promise<boolean> {
   const { rowCount } = await client.query(`SELECT WHERE pg_try_advisory_xact_lock(${key})`);
-  return rowCount === 1;
-}
-
-/** The embedded database runs one transaction at a time, so nothing is concurrent there. */
-async function isEmbedded(client: pg.Client): Promise<boolean> {
-  const { rowCount } = await client.query("SELECT WHERE version() LIKE '%emscripten%'");
   return rowCount === 1;
 }
 

@@ -3,7 +3,6 @@
 import { PGlite, type Extension } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
 import { existsSync, fsyncSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { writeSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { flush } from "./folder.ts";
 
@@ -45,27 +44,29 @@ const noTimers: Extension = {
   },
 };
 
-/** PGlite would carry on, or spin, after PostgreSQL has given up, as it does when a flush fails. */
-function exitIfFatal(line: string): boolean {
-  if (!/^(FATAL|PANIC): /.test(line)) return false;
-  writeSync(2, `The embedded database stopped. ${line}\n`);
-  process.exit(1);
-}
-
 const START_PARAMS = [
   ...PGlite.defaultStartParams.filter((param) => param !== "-F"),
   // The default, fdatasync, never reaches the file layer.
   ...["-c", "wal_sync_method=fsync"],
   ...["-c", "log_line_prefix="],
+  // Last, so that one client's temporary table cannot stand in for a real one.
+  ...["-c", "search_path=public,pg_temp"],
 ];
 
-export async function openDurable(folder: string): Promise<PGlite> {
+/**
+ * PGlite would carry on, or spin, after PostgreSQL has given up, as it does when a flush fails.
+ * So `onFatal` has to end the thread.
+ */
+export async function openDurable(
+  folder: string,
+  onFatal: (line: string) => never,
+): Promise<PGlite> {
   if (!existsSync(folder)) await initialise(folder);
   return PGlite.create({
     fs: new FlushingFS(folder),
     startParams: START_PARAMS,
     extensions: { noTimers },
-    onStderr: exitIfFatal,
+    onStderr: (line) => /^(FATAL|PANIC): /.test(line) && onFatal(line),
   });
 }
 

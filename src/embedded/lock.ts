@@ -13,19 +13,19 @@ type Unlock = () => Promise<void>;
 /** Resolves with undefined if a living process holds the lock. */
 export async function tryLock(folder: string): Promise<Unlock | undefined> {
   const name = randomBytes(5).toString("hex");
-  const [bid, lock] = [join(folder, name), join(folder, "lock")];
-  await mkdir(bid);
-  const sign = createServer((socket) => socket.destroy()).listen(join(bid, name));
-  await once(sign, "listening");
+  const [candidate, lock] = [join(folder, name), join(folder, "lock")];
+  await mkdir(candidate);
+  const listener = createServer((socket) => socket.destroy()).listen(join(candidate, name));
+  await once(listener, "listening");
 
   const withdraw = async (path: string) => {
-    sign.close();
+    listener.close();
     await rm(path, { recursive: true, force: true });
   };
 
-  while (!(await renamedOnto(bid, lock))) {
+  while (!(await renamedOnto(candidate, lock))) {
     for (const holder of await readdir(lock)) {
-      if (await isListening(join(lock, holder))) return void (await withdraw(bid));
+      if (await isListening(join(lock, holder))) return void (await withdraw(candidate));
       await rm(join(lock, holder), { force: true });
     }
   }

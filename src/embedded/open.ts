@@ -1,25 +1,25 @@
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Worker } from "node:worker_threads";
 import { OperatorError } from "../domain/operator-error.ts";
-import { databaseFolder, socketFolder, type SocketFolder } from "./folder.ts";
+import { databaseFolder, requireSameMajor, socketFolder, type SocketFolder } from "./folder.ts";
 import { isListening, tryLock } from "./lock.ts";
-import type { WorkerData } from "./worker.ts";
+import { runDatabase, type Warn } from "./supervisor.ts";
 
 /** `url` leads to a single session that its connections take turns in, so use a pool of one. */
 type Embedded = { url: string; close(): Promise<void> };
+
+const ATTACH_TIMEOUT_MS = 60_000;
 
 const socketIn = ({ path }: SocketFolder) => join(path, ".s.PGSQL.5432");
 
 const urlOf = ({ path }: SocketFolder) =>
   `postgres://postgres@/postgres?host=${encodeURIComponent(path)}&port=5432&sslmode=disable`;
 
-/** Runs the database in `dataDir`, which is created if need be, for this process and its guests. */
-export async function openEmbedded(dataDir: string): Promise<Embedded> {
+/** Runs the database in `dataDir`, which is created if need be, for this process and other clients. */
+export async function openEmbedded(dataDir: string, warn: Warn = console.error): Promise<Embedded> {
   const sockets = await socketFolder(dataDir);
-  const embedded = await openIfFree(dataDir, sockets);
+  const embedded = await openIfFree(dataDir, sockets, warn);
   if (embedded) return embedded;
 
   await sockets.dispose();
@@ -28,7 +28,7 @@ export async function openEmbedded(dataDir: string): Promise<Embedded> {
   );
 }
 
-/** Reaches an existing database: as a guest of the process that runs it, or else by running it. */
+/** Reaches an existing database: as a client of the process that runs it, or else by running it. */
 export async function attachEmbedded(dataDir: string): Promise<Embedded> {
   if (!existsSync(databaseFolder(dataDir))) {
     throw new OperatorError(
@@ -36,43 +36,40 @@ export async function attachEmbedded(dataDir: string): Promise<Embedded> {
     );
   }
   const sockets = await socketFolder(dataDir);
-  for (;;) {
+  for (const deadline = Date.now() + ATTACH_TIMEOUT_MS; Date.now() < deadline;) {
     if (await isListening(socketIn(sockets))) {
       return { url: urlOf(sockets), close: sockets.dispose };
     }
-    const embedded = await openIfFree(dataDir, sockets);
+    const embedded = await openIfFree(dataDir, sockets, console.error);
     if (embedded) return embedded;
     // The holder of the lock is starting or stopping.
     await sleep(50);
   }
+  await sockets.dispose();
+  throw new OperatorError(
+    `Another coupond holds the embedded database in ${dataDir}, and has not opened it. Its log says why`,
+  );
 }
 
-async function openIfFree(dataDir: string, sockets: SocketFolder): Promise<Embedded | undefined> {
-  const unlock = await tryLock(sockets.path);
+async function openIfFree(
+  dataDir: string,
+  sockets: SocketFolder,
+  warn: Warn,
+): Promise<Embedded | undefined> {
+  const cannotOpen = ({ message }: Error): never => {
+    throw new OperatorError(`Cannot open the embedded database in ${dataDir}: ${message}`);
+  };
+  const unlock = await tryLock(sockets.path).catch(cannotOpen);
   if (!unlock) return undefined;
   const leave = () => unlock().then(sockets.dispose);
 
   try {
-    const stop = await startWorker({ folder: databaseFolder(dataDir), socket: socketIn(sockets) });
+    const folder = databaseFolder(dataDir);
+    requireSameMajor(folder);
+    const stop = await runDatabase({ folder, socket: socketIn(sockets) }, warn);
     return { url: urlOf(sockets), close: () => stop().then(leave) };
   } catch (error) {
     await leave();
-    const { message } = error as Error;
-    throw new OperatorError(`Cannot open the embedded database in ${dataDir}: ${message}`);
+    return cannotOpen(error as Error);
   }
-}
-
-/** In a thread of its own, a statement does not stall HTTP, and the two use a core each. */
-async function startWorker(workerData: WorkerData): Promise<() => Promise<void>> {
-  const worker = new Worker(new URL("./worker.js", import.meta.url), { workerData });
-  const ended = once(worker, "exit").then(([code]) => {
-    if (code !== 0) throw new Error("PostgreSQL gave up, for the reason printed above");
-  });
-  await Promise.race([once(worker, "message"), ended]);
-  // A later failure is left unhandled, so the process ends too. The next start recovers from the log.
-  void ended.then();
-  return () => {
-    worker.postMessage("close");
-    return ended;
-  };
 }

@@ -25,7 +25,7 @@ export async function embeddedSecret(
   return text.trim();
 }
 
-/** A link appears whole or not at all, and never replaces a file, so the first of rivals wins. */
+/** A link appears whole or not at all, and never replaces a file, so the first writer wins. */
 async function createSecret(file: string): Promise<void> {
   const draft = `${file}.${randomBytes(6).toString("hex")}`;
   await writeFile(draft, `${randomBytes(32).toString("hex")}\n`, { mode: 0o600, flush: true });

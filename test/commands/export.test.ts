@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from "@jest/globals";
+import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
@@ -6,6 +6,10 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { inertText } from "../../src/cli/export/spreadsheet.ts";
 import { useApp } from "../support/app.ts";
+import { eventually } from "../support/eventually.ts";
+import { startPgBouncer } from "../support/pgbouncer.js";
+import { sql } from "../support/postgres.js";
+import { requires } from "../support/requires.ts";
 import { runProcess } from "../support/process.js";
 import { MAIN } from "../support/server.js";
 import { useTempFolders } from "../support/temp-folder.ts";
@@ -163,12 +167,11 @@ describe("a large coupon, on the session that an embedded server shares", () => 
     expect(await openCursors()).toBe(0);
   });
 
-  test("what a killed export leaves in the session, the next command clears", async () => {
+  test("a killed export leaves nothing in the session", async () => {
     const { child, ended } = await stalledExport();
+    expect(await openCursors()).toBeGreaterThan(0);
     child.kill("SIGKILL");
     await ended;
-    expect(await openCursors()).toBeGreaterThan(0);
-    await app.cli(["verify"]);
     expect(await openCursors()).toBe(0);
   });
 
@@ -184,5 +187,33 @@ describe("a large coupon, on the session that an embedded server shares", () => 
     );
     expect([code, stderr]).toEqual([1, expect.stringMatching(/^coupond: Cannot write .*EFBIG/m)]);
     expect([readdirSync(folder), readFileSync(file, "utf8")]).toEqual([["claims.csv"], "earlier"]);
+  });
+});
+
+describe("through PgBouncer in transaction mode", () => {
+  requires("postgres", "pgbouncer");
+  const app = useApp();
+  let pooler;
+  afterAll(() => pooler.stop());
+
+  test("export and verify read whole results, hold no snapshot, and leave no cursor", async () => {
+    const { id: couponId } = await app.newCoupon({ quantity: 3000, perUserLimit: null });
+    for (let n = 0; n < 3; n++) {
+      await app.service.claimCoupons({ claims: Array(1000).fill({ couponId, userId: "ann" }) });
+    }
+    pooler = await startPgBouncer(app.env.DATABASE_URL, { settings: { default_pool_size: 2 } });
+    const onBothSessions = async (query) =>
+      (await Promise.all([1, 2].map(() => sql(pooler.url, `${query}, pg_sleep(0.2)`)))).flat();
+    await onBothSessions("SELECT 1");
+    const env = { ...app.env, DATABASE_URL: pooler.url, PGAPPNAME: "export" };
+
+    const child = spawn(process.execPath, [MAIN, "export", couponId, "--format", "jsonl"], { env });
+    await once(child.stdout, "readable");
+    const reader = "pg_stat_activity WHERE application_name = 'export' AND query LIKE 'FETCH%'";
+    await eventually(() => app.count(`${reader} AND backend_xmin IS NULL`));
+    expect(new Set(records(await text(child.stdout)).map(({ id }) => id)).size).toBe(3000);
+
+    expect((await app.cli(["verify"], env)).stdout).toMatch(/3,000 claims.*no mismatches/);
+    expect(await onBothSessions("SELECT name FROM pg_cursors")).toEqual([]);
   });
 });

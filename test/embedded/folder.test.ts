@@ -10,7 +10,7 @@ const tempFolder = useTempFolders();
 const twenty = (attempt) => Promise.all(Array.from({ length: 20 }, attempt));
 const mode = (path) => statSync(path).mode & 0o777;
 
-test("of twenty rivals for the lock of a killed process, exactly one gets it", async () => {
+test("of twenty contenders for the lock of a killed process, exactly one gets it", async () => {
   const folder = tempFolder();
   const hold = `(await import("./dist/embedded/lock.js")).tryLock(process.argv[1]).then(console.log)`;
   for (let round = 0; round < 5; round++) {

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -41,7 +42,7 @@ test("clients that send statements at the same time each get their own answers",
   );
 });
 
-test("a guest waits for an open transaction, which is rolled back when its client dies", async () => {
+test("a client waits for an open transaction, which is rolled back when its client dies", async () => {
   const [dying, waiting] = [await connect(), await connect()];
   await dying.query("CREATE TABLE notes (n int)");
   await dying.query("BEGIN");
@@ -61,6 +62,62 @@ test("a client's timeout cannot end the session that all of them share", async (
   await sleep(100);
   expect((await client.query("COMMIT")).command).toBe("COMMIT");
 });
+
+const value = async (client, text) => (await client.query({ text, rowMode: "array" })).rows[0][0];
+
+test("each client keeps its own settings and role, as with pg_dump beside a server", async () => {
+  const [server, dump] = [await connect(), await connect()];
+  await server.query("CREATE TABLE kept AS SELECT 1 AS n; SET TIME ZONE 'Asia/Tokyo'");
+  await dump.query(`SELECT set_config('search_path', '', false); SET ROLE pg_monitor;
+    SET default_transaction_read_only = on`);
+
+  await server.query("INSERT INTO kept VALUES (2)");
+  expect(await value(server, "SHOW TimeZone")).toBe("Asia/Tokyo");
+  expect(await value(dump, "SHOW TimeZone")).not.toBe("Asia/Tokyo");
+  expect(await value(dump, "SELECT current_user")).toBe("pg_monitor");
+  await expect(dump.query("SELECT FROM kept")).rejects.toThrow("does not exist");
+});
+
+test("a client's temporary table hides no real one, and its objects leave with it", async () => {
+  const server = await connect();
+  await server.query("CREATE TABLE real_one AS SELECT 'real' AS kind");
+  for (let visit = 0; visit < 2; visit++) {
+    const visitor = await connect();
+    await visitor.query(`CREATE TEMP TABLE real_one AS SELECT 'temporary' AS kind;
+      PREPARE mine AS SELECT 1; DECLARE mine CURSOR WITH HOLD FOR SELECT 7`);
+    expect(await value(server, "SELECT kind FROM real_one")).toBe("real");
+    expect(await value(visitor, "FETCH mine")).toBe(7);
+    await visitor.end();
+  }
+});
+
+test("a prepared statement outlives another client's DISCARD ALL", async () => {
+  const [server, other] = [await connect(), await connect()];
+  const statement = { name: "coupond_1", text: "SELECT $1::int + 1 AS n", values: [1] };
+  await server.query(statement);
+  await other.query("DISCARD ALL");
+  expect((await server.query(statement)).rows).toEqual([{ n: 2 }]);
+});
+
+test("a client that stalls in a transaction is rolled back once another has to wait", async () => {
+  const [stalled, waiting] = [await connect(), await connect()];
+  const told = once(stalled, "error");
+  await stalled.query("BEGIN; CREATE TABLE never (n int)");
+
+  expect(await value(waiting, "SELECT to_regclass('never')")).toBeNull();
+  expect((await told)[0].message).toContain("kept the embedded database's other clients waiting");
+});
+
+test.each(["simple", "extended"])(
+  "COPY FROM STDIN in the %s protocol is an error for its client alone",
+  async (queryMode) => {
+    const [copying, other] = [await connect(), await connect()];
+    await other.query("CREATE TABLE IF NOT EXISTS copied (n int)");
+    const copy = copying.query({ text: "COPY copied FROM STDIN", queryMode });
+    await expect(copy).rejects.toThrow("does not support it");
+    expect([await value(other, "SELECT 1"), await value(copying, "SELECT 2")]).toEqual([1, 2]);
+  },
+);
 
 test("dead rows are cleared, statistics gathered and the log trimmed without being asked", async () => {
   const client = await connect();
