@@ -1,3 +1,4 @@
+import { expect } from "@jest/globals";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Reads the feed from `after` until a page says that it is the last. */
@@ -28,3 +29,12 @@ export async function followDuring(client, filter, work) {
   const [events, result] = await Promise.all([follow(), work().finally(() => (working = false))]);
   return { events, result };
 }
+
+/** The cursor that 0.1.0 gave for the event at a position. */
+export const releasedCursor = (position) => Buffer.from(`evt_${position}`).toString("base64url");
+
+export const expectRefusal = (page, message) =>
+  expect(page).rejects.toMatchObject({
+    code: "BAD_USER_INPUT",
+    message: expect.stringMatching(message),
+  });

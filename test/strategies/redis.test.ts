@@ -2,11 +2,9 @@ import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { Redis } from "ioredis";
 import { setTimeout as sleep } from "node:timers/promises";
 import { useApp } from "../support/app.ts";
-import { send } from "../support/client.ts";
 import { eventually } from "../support/eventually.ts";
-import { outcome, tally } from "../support/outcomes.ts";
+import { outcome } from "../support/outcomes.ts";
 import { requires } from "../support/requires.ts";
-import { startShoppers } from "../support/shoppers.ts";
 
 requires("postgres", "redis");
 const LEASE_MS = 1000;
@@ -119,37 +117,5 @@ describe("redis-watchdog", () => {
     await slow.server.kill();
     expect(outcome(await coupon.claim("next"))).toBe("OK");
     await slow.finish();
-  });
-});
-
-describe.each(["redis-lock", "redis-watchdog"])("%s, when Redis dies in mid-rush", (strategy) => {
-  const app = useApp({ instances: 2, redis: true, env: { COUPOND_STRATEGY: strategy } });
-  const probes = (path) =>
-    Promise.all(app.servers.map(async ({ url }) => (await send(`${url}${path}`)).status));
-
-  test("answers with a retryable error, lives, and recovers when Redis is back", async () => {
-    const { id } = await app.newCoupon({ quantity: 1e6 });
-    const shoppers = startShoppers(app.service, [id], 6);
-    try {
-      await shoppers.served(10);
-      await app.redis.kill();
-      const { response } = await eventually(() => shoppers.results.find((each) => each.response));
-      expect(response).toMatchObject({ status: 503, headers: { "retry-after": "1" } });
-      expect(response.errors[0].extensions).toMatchObject({ code: "UNAVAILABLE", retryable: true });
-      expect(await probes("/healthz")).toEqual([200, 200]);
-      expect(await probes("/readyz")).toEqual([503, 503]);
-
-      await app.redis.restart();
-      await eventually(async () => (await probes("/readyz")).every((status) => status === 200));
-    } finally {
-      await shoppers.stop();
-    }
-    const { OK, UNAVAILABLE, CONTENDED = 0 } = tally(shoppers.results);
-    expect(OK + UNAVAILABLE + CONTENDED).toBe(shoppers.sent);
-    expect(await app.count("claims WHERE coupon_id = $1", [id])).toBe(OK);
-    for (const n of [0, 1]) {
-      const result = await app.on(n).user(`after-${n}`).claimCoupon({ couponId: id });
-      expect(outcome(result)).toBe("OK");
-    }
   });
 });

@@ -12,7 +12,8 @@ export const SECRET = `whsec_${randomBytes(32).toString("base64")}`;
 
 /**
  * An app whose webhooks go to a receiver that verifies each. A test sets `receiver.answer` to give
- * a status, or a promise of one. `posts` is every request, and `events` what it accepted.
+ * a status or `[status, headers]`, or a promise of either. `posts` is every request, and `events`
+ * what it accepted.
  */
 export function useWebhooks({ instances = 1, env = {} } = {}) {
   const server = createServer(async (request, response) => {
@@ -21,9 +22,9 @@ export function useWebhooks({ instances = 1, env = {} } = {}) {
     const message = new Webhook(SECRET).verify(body, headers);
     const post = { url, headers, body, message, id: headers["webhook-id"], at: performance.now() };
     receiver.posts.push(post);
-    const status = await receiver.answer(post);
+    const [status, extraHeaders] = [await receiver.answer(post)].flat();
     if (status < 300) receiver.events.push(...message.events);
-    response.writeHead(status, { location: "/elsewhere" }).end();
+    response.writeHead(status, { location: "/elsewhere", ...extraHeaders }).end();
   });
   let port;
   const receiver = {
