@@ -1,7 +1,7 @@
 import type { FeedEvent } from "../../domain/event.ts";
 import type { Database, Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
-import { EVENT_COLUMNS, OLDEST_IN_OUTBOX } from "./feed.ts";
+import { eventAt, OLDEST_IN_OUTBOX } from "./feed.ts";
 
 // Every write is guarded on the version, so an instance that outlived its lease changes nothing.
 // The lease is a time rather than a lock, so no connection is held while a batch is handled.
@@ -55,7 +55,7 @@ export async function acknowledgeBatch(
   const changes = sql`position = ${position}::bigint, batch_size = NULL, failures = 0,
     leased_until = NULL`;
   const stillThere = sql`EXISTS (
-    SELECT FROM (SELECT ${EVENT_COLUMNS} FROM events WHERE position = ${position}::bigint) event
+    SELECT FROM (${eventAt(position)}) event
     WHERE (type, "couponId", "claimId", "occurredAt")
       IS NOT DISTINCT FROM (${type}::text, ${couponId}::text, ${claimId}::text, ${occurredAt}::float8))`;
   await update(db, leased, changes, stillThere);

@@ -15,9 +15,15 @@ const { sql } = Prisma;
 export const OLDEST_IN_OUTBOX = sql`
   SELECT (events->0->>'occurredAt')::float8 AS oldest FROM pending_events ORDER BY id LIMIT 1`;
 
-export const EVENT_COLUMNS = sql`${EVENT_ID_PREFIX}::text || position AS id, position, type,
+const EVENT_COLUMNS = sql`${EVENT_ID_PREFIX}::text || position AS id, position, type,
   coupon_id AS "couponId", claim_id AS "claimId", actor,
   round(date_part('epoch', occurred_at) * 1000) AS "occurredAt", data`;
+
+/** With an equality, a plan made on an empty table can walk the whole of the coupon's index. */
+export function eventAt(position: number): Prisma.Sql {
+  return sql`SELECT ${EVENT_COLUMNS} FROM events
+    WHERE position BETWEEN ${position}::bigint AND ${position}::bigint ORDER BY position LIMIT 1`;
+}
 
 /** Must run after the changed rows are locked: the events of one row then keep their order. */
 export async function appendEvents(tx: Session, events: AuditEvent[]): Promise<void> {
@@ -87,9 +93,7 @@ export async function readEvents(db: Session, range: EventRange): Promise<FeedSl
             ORDER BY coupon_id, position`;
   const { rows } = await db.query<FeedSlice>(sql`
     SELECT head, pruned_through AS "prunedThrough", pruned_checksum AS "prunedChecksum",
-           (SELECT to_json(event) FROM (
-              SELECT ${EVENT_COLUMNS} FROM events WHERE position = ${after}::bigint
-           ) event) AS previous,
+           (SELECT to_json(event) FROM (${eventAt(after)}) event) AS previous,
            (SELECT coalesce(json_agg(event), '[]') FROM (
               SELECT ${EVENT_COLUMNS} FROM events WHERE ${following} LIMIT ${limit}
            ) event) AS events
