@@ -3,10 +3,12 @@ import { openDatabase } from "./db/database.ts";
 import { openRedis } from "./redis/connect.ts";
 import { startApollo } from "./graphql/apollo.ts";
 import { createErrorFormatter } from "./graphql/errors.ts";
-import { createInspector } from "./graphql/limits/inspect.ts";
-import { createSubscriptionPreparer } from "./graphql/prepare-subscription.ts";
+import { createPreparer } from "./graphql/documents.ts";
+import { createCpuBudget } from "./graphql/limits/cpu-budget.ts";
 import { createSchema } from "./graphql/schema.ts";
-import { createAdmission } from "./http/admission.ts";
+import { createBuffers } from "./http/buffers.ts";
+import { createConnections } from "./http/connections.ts";
+import { createKeySet } from "./auth/key-set.ts";
 import { createAuthenticator, type Authenticate } from "./auth/credentials.ts";
 import { createHandler } from "./http/routes.ts";
 import { listen } from "./http/server.ts";
@@ -16,6 +18,7 @@ import { acceptSockets } from "./http/websocket/upgrade.ts";
 import type { Stop } from "./services/background-task.ts";
 import { startCouponPoll } from "./services/coupons/poll.ts";
 import { startFeedUpkeep } from "./services/events/feed.ts";
+import { createQuota } from "./services/quota.ts";
 import { createReadiness } from "./services/readiness.ts";
 import { createServices, type Services } from "./services/services.ts";
 import { locksInRedis } from "./services/claims/strategies.ts";
@@ -29,6 +32,10 @@ export interface App {
   stop(): Promise<void>;
 }
 
+const KIB = 1024;
+/** So that a small instance still has room for a few of the largest bodies and answers. */
+const LEAST_BUFFER_BYTES = 32 * KIB * KIB;
+
 /** Wires the service together on a database that is already migrated, and starts to listen. */
 export async function startApp(
   config: Config & { DATABASE_URL: string },
@@ -40,26 +47,42 @@ export async function startApp(
 
   const formatError = createErrorFormatter(log);
   const schema = createSchema();
-  const inspect = createInspector();
-  const apollo = await startApollo(schema, formatError, log);
+  const onBudget = createCpuBudget();
+  const apollo = await startApollo({ schema, onBudget, formatError }, log);
+  const { COUPOND_MAX_IN_FLIGHT: maxInFlight, COUPOND_MAX_SUBSCRIPTIONS: maxSockets } = config;
+  const clientTimeoutMs = config.COUPOND_CLIENT_TIMEOUT_MS;
+  const connections = createConnections(config.COUPOND_MAX_CONNECTIONS);
   const shared = {
     services,
     formatError,
-    authenticate: wireAuthentication(config),
+    connections,
+    prepare: createPreparer(schema, onBudget),
+    authenticate: wireAuthentication(config, log),
     corsOrigins: config.COUPOND_CORS_ORIGINS,
   };
   const handler = createHandler({
     ...shared,
     apollo,
-    inspect,
-    admit: createAdmission(config.COUPOND_MAX_IN_FLIGHT),
+    maxInFlight,
+    inFlight: createQuota("requests in progress", maxInFlight),
+    buffers: createBuffers(
+      Math.max(maxInFlight * 64 * KIB, LEAST_BUFFER_BYTES),
+      3 * clientTimeoutMs,
+    ),
     isReady: createReadiness(db, locksInRedis(config.COUPOND_STRATEGY) ? redis : undefined),
   });
-  const listener = await listen(handler, config.HOST, config.PORT);
+  const listener = await listen(handler, {
+    host: config.HOST,
+    port: config.PORT,
+    clientTimeoutMs,
+    connections,
+  });
   const closeSockets = acceptSockets(listener.server, {
     ...shared,
-    prepare: createSubscriptionPreparer(schema, inspect),
-    maxSockets: config.COUPOND_MAX_SUBSCRIPTIONS,
+    schema,
+    maxSockets,
+    maxBytes: Math.max(maxSockets * 16 * KIB, LEAST_BUFFER_BYTES),
+    clientTimeoutMs,
   });
   const tasks = [
     startFeedUpkeep(services, log),
@@ -85,11 +108,12 @@ function startWebhooks(config: Config, services: Services, log: Logger): Stop[] 
   return [startWebhookDelivery(services, receiver, log), startWebhookLagGauges(services, log)];
 }
 
-function wireAuthentication(config: Config): Authenticate {
+function wireAuthentication(config: Config, log: Logger): Authenticate {
   const scope = tokenScope(config);
   let verifyToken: VerifyToken | undefined;
   if (config.COUPOND_JWT_SECRET) verifyToken = secretVerifier(config.COUPOND_JWT_SECRET, scope);
-  if (config.COUPOND_JWKS_URL) verifyToken = jwksVerifier(config.COUPOND_JWKS_URL, scope);
+  if (config.COUPOND_JWKS_URL)
+    verifyToken = jwksVerifier(createKeySet(config.COUPOND_JWKS_URL, log), scope);
   const keys = { admin: config.COUPOND_ADMIN_KEYS, service: config.COUPOND_SERVICE_KEYS };
   return createAuthenticator(keys, verifyToken);
 }

@@ -60,6 +60,8 @@ const settings = z.object({
   COUPOND_LOCK_LEASE_MS: whole(50, 60_000).default(3000),
   COUPOND_CORS_ORIGINS: list(webUrl.transform((url) => new URL(url).origin)),
   COUPOND_MAX_IN_FLIGHT: whole(1, 1_000_000).default(4096),
+  COUPOND_MAX_CONNECTIONS: whole(16, 1_000_000).default(20_000),
+  COUPOND_CLIENT_TIMEOUT_MS: whole(100, 300_000).default(10_000),
   COUPOND_MAX_SUBSCRIPTIONS: whole(1, 1_000_000).default(10_000),
   COUPOND_USER_MUTATIONS_PER_MINUTE: whole(1, 1_000_000_000).default(120),
   COUPOND_WRONG_CODES_PER_MINUTE: whole(1, 1_000_000_000).default(10),

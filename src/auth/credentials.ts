@@ -11,7 +11,7 @@ interface Keys {
   service: string[];
 }
 
-const NOBODY: Caller = { role: "nobody" };
+export const NOBODY: Caller = { role: "nobody" };
 
 // Keys are looked up by digest, so the time that a look-up takes says nothing about a key.
 const digestOf = (key: string): string => hash("sha256", key);

@@ -1,5 +1,5 @@
 import { createSigner, createVerifier } from "fast-jwt";
-import { createRemoteJWKSet, errors, jwtVerify, type JWTPayload, type JWTVerifyGetKey } from "jose";
+import { jwtVerify, type JWTPayload, type JWTVerifyGetKey } from "jose";
 import type { KnownCaller } from "../domain/caller.ts";
 import { Fault } from "../domain/fault.ts";
 import { identifier } from "../domain/input/values.ts";
@@ -12,18 +12,21 @@ export interface TokenScope {
   audience: string | undefined;
 }
 
+/** How far ahead the issuer's clock may be, for `nbf`. An expired token gets no leeway. */
+const CLOCK_SKEW_SECONDS = 60;
+
 /** This runs on every request, and fast-jwt checks an HMAC without leaving the thread. */
 export function secretVerifier(secret: string, { issuer, audience }: TokenScope): VerifyToken {
   const verify = createVerifier({
     key: secret,
     algorithms: ["HS256", "HS384", "HS512"],
     allowedIss: issuer,
-    allowedAud: audience,
-    requiredClaims: ["exp", ...(issuer ? ["iss"] : []), ...(audience ? ["aud"] : [])],
+    clockTolerance: CLOCK_SKEW_SECONDS * 1000,
+    requiredClaims: issuer ? ["exp", "iss"] : ["exp"],
   });
   return (token) => {
     try {
-      return toUser(verify(token) as JWTPayload);
+      return toUser(verify(token) as JWTPayload, audience);
     } catch (error) {
       return refuse(error);
     }
@@ -31,22 +34,14 @@ export function secretVerifier(secret: string, { issuer, audience }: TokenScope)
 }
 
 /** A key set holds public keys only, so jose refuses unsigned and HMAC tokens. */
-export function jwksVerifier(url: string, scope: TokenScope): VerifyToken {
-  const keySet = createRemoteJWKSet(new URL(url));
-  const getKey: JWTVerifyGetKey = (header, token) =>
-    keySet(header, token).catch((cause: unknown) => {
-      const tokenFaults = [
-        errors.JWKSNoMatchingKey,
-        errors.JWKSMultipleMatchingKeys,
-        errors.JOSENotSupported,
-      ];
-      if (tokenFaults.some((fault) => cause instanceof fault)) throw cause;
-      const message = "The keys that check tokens could not be fetched. Nothing was done.";
-      throw new Fault("UNAVAILABLE", message, { cause, retryAfterSeconds: 1 });
-    });
+export function jwksVerifier(
+  keySet: JWTVerifyGetKey,
+  { issuer, audience }: TokenScope,
+): VerifyToken {
+  const options = { issuer, requiredClaims: ["exp"], clockTolerance: CLOCK_SKEW_SECONDS };
   return (token) =>
-    jwtVerify(token, getKey, { ...scope, requiredClaims: ["exp"] })
-      .then(({ payload }) => toUser(payload))
+    jwtVerify(token, keySet, options)
+      .then(({ payload }) => toUser(payload, audience))
       .catch(refuse);
 }
 
@@ -65,10 +60,18 @@ export function signToken(
   return createSigner(options)({ sub: userId });
 }
 
-function toUser({ sub, exp }: JWTPayload): KnownCaller {
-  const { data: userId } = identifier.safeParse(sub);
-  if (userId === undefined) throw new Error("Its sub claim is missing or is not a valid user id.");
+function toUser(claims: JWTPayload, audience: string | undefined): KnownCaller {
+  const { sub, exp, aud, client_id } = claims;
   if (typeof exp !== "number") throw new Error("Its exp claim is not a number.");
+  if (exp * 1000 <= Date.now()) throw new Error("It has expired.");
+  // Amazon Cognito's access tokens have no `aud`, and name the app in `client_id`.
+  const audiences: unknown[] = aud === undefined ? [client_id] : [aud].flat();
+  if (audience !== undefined && !audiences.includes(audience)) {
+    throw new Error("Its aud claim, or its client_id if it has no aud, is not the audience.");
+  }
+  // JSON rounds a larger number, which could make one user of two.
+  const { data: userId } = identifier.safeParse(Number.isSafeInteger(sub) ? String(sub) : sub);
+  if (userId === undefined) throw new Error("Its sub claim is missing or is not a valid user id.");
   return { role: "user", userId, actor: `user:${userId}`, expiresAt: exp * 1000 };
 }
 

@@ -1,9 +1,4 @@
-import {
-  ApolloServer,
-  HeaderMap,
-  type ApolloServerPlugin,
-  type GraphQLRequestListener,
-} from "@apollo/server";
+import { ApolloServer } from "@apollo/server";
 import {
   ApolloServerPluginCacheControlDisabled,
   ApolloServerPluginInlineTraceDisabled,
@@ -11,22 +6,20 @@ import {
   ApolloServerPluginSchemaReportingDisabled,
   ApolloServerPluginUsageReportingDisabled,
 } from "@apollo/server/plugin/disabled";
-import { OperationTypeNode, type GraphQLSchema } from "graphql";
+import type { FormattedExecutionResult } from "graphql";
 import type { Logger } from "../telemetry/log.ts";
-import type { Context } from "./context.ts";
-import { noteIfMutationRan, type FormatError } from "./errors.ts";
-import { createExecutor } from "./executor.ts";
-import { forgetText } from "./limits/locations.ts";
+import { executorPlugin, type ExecutorParts, type RunContext } from "./executor.ts";
 
-export async function startApollo(
-  schema: GraphQLSchema,
-  formatError: FormatError,
-  log: Logger,
-): Promise<ApolloServer<Context>> {
-  const apollo = new ApolloServer<Context>({
-    schema,
+export interface Apollo {
+  run(context: RunContext): Promise<FormattedExecutionResult>;
+  stop(): Promise<void>;
+}
+
+export async function startApollo(parts: ExecutorParts, log: Logger): Promise<Apollo> {
+  const server = new ApolloServer<RunContext>({
+    schema: parts.schema,
     plugins: [
-      executorPlugin(schema, formatError),
+      executorPlugin(parts),
       // These would phone home, load from a CDN, or add a hook to every field.
       ApolloServerPluginCacheControlDisabled(),
       ApolloServerPluginInlineTraceDisabled(),
@@ -34,39 +27,22 @@ export async function startApollo(
       ApolloServerPluginSchemaReportingDisabled(),
       ApolloServerPluginUsageReportingDisabled(),
     ],
-    formatError: (_, error) => formatError(error),
-    validationRules: [forgetText],
-    introspection: true,
+    // documents.ts keeps both. Apollo's caches are shared by all callers, and its weighing of a
+    // document leaves out the tokens, which can be a thousand times the rest.
+    documentStore: null,
     persistedQueries: false,
+    introspection: true,
     stopOnTerminationSignals: false,
     logger: log,
   });
-  await apollo.start();
-  return apollo;
-}
-
-/** Apollo parses, validates and caches a document. This runs it, compiled if it recurs. */
-function executorPlugin(
-  schema: GraphQLSchema,
-  formatError: FormatError,
-): ApolloServerPlugin<Context> {
-  const execute = createExecutor(schema);
-  const http = { headers: new HeaderMap() };
-  const listener: GraphQLRequestListener<Context> = {
-    async responseForOperation({ operation, document, queryHash, request, contextValue }) {
-      // Apollo has its own words for an operation that the document does not hold.
-      if (!operation) return null;
-      const { data, errors } = await execute({
-        document,
-        queryHash: queryHash as string,
-        request,
-        context: contextValue,
-      });
-      const shown = errors?.map(formatError);
-      const isMutation = operation.operation === OperationTypeNode.MUTATION;
-      const singleResult = { data, errors: isMutation ? shown?.map(noteIfMutationRan) : shown };
-      return { http, body: { kind: "single", singleResult } };
+  await server.start();
+  return {
+    async run(contextValue) {
+      const { document, operation, variables } = contextValue.prepared;
+      const request = { query: document.query, operationName: operation.name, variables };
+      const { body } = await server.executeOperation(request, { contextValue });
+      return (body as { singleResult: FormattedExecutionResult }).singleResult;
     },
+    stop: () => server.stop(),
   };
-  return { requestDidStart: async () => listener };
 }

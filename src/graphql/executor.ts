@@ -1,41 +1,54 @@
-import { execute, type DocumentNode, type ExecutionResult, type GraphQLSchema } from "graphql";
-import { LRUCache } from "lru-cache/raw";
-import { compile, type Compiled } from "./compile.ts";
+import { HeaderMap, type ApolloServerPlugin, type GraphQLRequestListener } from "@apollo/server";
+import { execute, OperationTypeNode, type ExecutionResult, type GraphQLSchema } from "graphql";
+import type { Context } from "./context.ts";
+import type { Prepared } from "./documents.ts";
+import { noteIfMutationRan, type FormatError } from "./errors.ts";
+import type { CpuBudget } from "./limits/cpu-budget.ts";
 
-interface Execution {
-  document: DocumentNode;
-  queryHash: string;
-  request: { operationName?: string; variables?: Record<string, unknown> };
-  context: object;
+export type RunContext = Context & { prepared: Prepared };
+
+export interface ExecutorParts {
+  schema: GraphQLSchema;
+  onBudget: CpuBudget;
+  formatError: FormatError;
 }
 
-/** Compiling takes as long as dozens of runs, so it is kept for documents that recur. */
+/** Compiling takes as long as dozens of runs, so it is kept for operations that recur. */
 export const RUNS_BEFORE_COMPILING = 10;
-const OPERATIONS_KEPT = 200;
 
-export function createExecutor(
-  schema: GraphQLSchema,
-): (execution: Execution) => Promise<ExecutionResult> {
-  const operations = new LRUCache<string, { runs: number; compiled?: Compiled }>({
-    max: OPERATIONS_KEPT,
-  });
-
-  function compiledFor({ document, queryHash, request }: Execution): Compiled | undefined {
-    const key = queryHash + (request.operationName ?? "");
-    const operation = operations.get(key) ?? { runs: 0 };
-    operation.runs += 1;
-    if (operation.runs === 1) operations.set(key, operation);
-    if (operation.runs === RUNS_BEFORE_COMPILING) {
-      operation.compiled = compile(schema, document, request.operationName);
+/** Gives Apollo the validated document, and runs the operation: compiled if it has been. */
+export function executorPlugin({
+  schema,
+  onBudget,
+  formatError,
+}: ExecutorParts): ApolloServerPlugin<RunContext> {
+  async function interpret(contextValue: RunContext): Promise<ExecutionResult> {
+    const { document, operation, variables: variableValues } = contextValue.prepared;
+    const args = { schema, document: document.ast, operationName: operation.name, variableValues };
+    try {
+      return await onBudget(contextValue.caller, () => execute({ ...args, contextValue }));
+    } catch (error) {
+      return { errors: [error] } as ExecutionResult;
     }
-    return operation.compiled;
   }
 
-  return async (execution) => {
-    const { document, request, context } = execution;
-    const result = await compiledFor(execution)?.(context, request.variables);
-    if (result) return result;
-    const { operationName, variables: variableValues } = request;
-    return execute({ schema, document, operationName, variableValues, contextValue: context });
+  const http = { headers: new HeaderMap() };
+  const listener: GraphQLRequestListener<RunContext> = {
+    async responseForOperation({ contextValue: context }) {
+      const { operation, variables } = context.prepared;
+      const { data, errors } =
+        (await operation.compiled?.(context, variables)) ?? (await interpret(context));
+      const shown = errors?.map((error) => formatError(error, context.trace));
+      const isMutation = operation.type === OperationTypeNode.MUTATION;
+      const singleResult = { data, errors: isMutation ? shown?.map(noteIfMutationRan) : shown };
+      return { http, body: { kind: "single", singleResult } };
+    },
+  };
+  return {
+    async requestDidStart(request) {
+      // Apollo parses and validates only a request that has no document yet.
+      (request as { document?: unknown }).document = request.contextValue.prepared.document.ast;
+      return listener;
+    },
   };
 }

@@ -23,7 +23,7 @@ export async function underIfMatch<Input extends object, Outcome extends Result 
   const outcome = await run({ ...input, ...match, ifMatch });
   const refusal = isRefusal(outcome) ? outcome : undefined;
   if (refusal?.code === "INVALID_INPUT") return outcome;
-  if (ifMatch?.length === 0) throw failed("It holds no strong tag of this resource.");
+  if (ifMatch?.length === 0) throw failed("It holds no tag of this resource.");
   if (refusal?.code === "NOT_FOUND" || (ifMatch && refusal?.code === "VERSION_CONFLICT")) {
     throw failed(refusal.message);
   }

@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
-import type { Versioned } from "../graphql/context.ts";
+import type { Context, Versioned } from "../graphql/context.ts";
 
-const TAG = /(W\/)?("[^"]*")/g;
+/** The quoted part of a tag, whether or not `W/` marks it as weak. */
+const TAG = /"[^"]*"/g;
 const OWN_TAG = /^"(\w+)\.(\d{1,10})\.[\w-]+"$/;
 
 /** The id and version serve If-Match. The digest makes the tag differ whenever the body does. */
@@ -9,16 +10,20 @@ export function etagOf({ id, version }: Versioned, body: string): string {
   return `"${id}.${version}.${hash("sha1", body, "base64url").slice(0, 16)}"`;
 }
 
-/** If-Match compares strongly, so weak tags are dropped along with those of other servers. */
-export function parseIfMatch(header: string): Versioned[] | "*" {
-  if (header === "*") return "*";
-  return [...header.matchAll(TAG)].flatMap(([, weak, tag = ""]) => {
+/**
+ * The versions that the header names. RFC 9110 has If-Match ignore weak tags, but coupond makes
+ * none: a weak one is its own tag after a proxy compressed the answer, as nginx does despite
+ * `no-transform`. The version in it is as exact as before.
+ */
+export function parseIfMatch(header: string | undefined): Context["ifMatch"] {
+  if (header === undefined || header === "*") return header;
+  return (header.match(TAG) ?? []).flatMap((tag) => {
     const [, id, version] = OWN_TAG.exec(tag) ?? [];
-    return id && !weak ? [{ id, version: Number(version) }] : [];
+    return id ? [{ id, version: Number(version) }] : [];
   });
 }
 
-/** If-None-Match compares weakly. */
-export function isListed(etag: string, header: string): boolean {
-  return header === "*" || [...header.matchAll(TAG)].some(([, , tag]) => tag === etag);
+/** Whether an If-None-Match header has the tag. */
+export function isListed(etag: string, header: string | undefined): boolean {
+  return header === "*" || header?.match(TAG)?.includes(etag) === true;
 }

@@ -1,6 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
-import type { IncomingMessage, ServerResponse } from "node:http";
 import { extname } from "node:path";
+import type { Reply } from "./graphql-endpoint.ts";
 
 const FOLDER = new URL("../../dist/graphiql/", import.meta.url);
 
@@ -23,41 +23,34 @@ const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join("; ");
 
-type Serve = (
-  request: IncomingMessage,
-  response: ServerResponse,
-  pathname: string,
-) => Promise<boolean>;
-
-/** Serves the page at /graphql and its files under /graphiql/. Resolves false for any other path. */
-export function createGraphiql(): Serve {
+/** Finds the page at /graphql and its files under /graphiql/. */
+export function createGraphiql(): (method: string, path: string) => Promise<Reply | undefined> {
   let loading: Promise<Map<string, File>> | undefined;
 
-  return async (request, response, pathname) => {
-    if (request.method !== "GET" && request.method !== "HEAD") return false;
-    const file = (await (loading ??= loadFiles())).get(pathname);
-    if (!file) return false;
-    response.writeHead(200, {
+  return async (method, path) => {
+    if (method !== "GET" && method !== "HEAD") return undefined;
+    const file = (await (loading ??= loadFiles())).get(path);
+    if (!file) return undefined;
+    const headers = {
       "content-type": file.type,
       "content-length": file.body.length,
       "content-security-policy": CONTENT_SECURITY_POLICY,
       "x-content-type-options": "nosniff",
       "cache-control": "no-cache",
       vary: "accept",
-    });
-    response.end(file.body);
-    return true;
+    };
+    return { status: 200, headers, body: file.body };
   };
 }
 
-type File = { type: string | undefined; body: Buffer };
+type File = { type: string; body: Buffer };
 
 /** Requests are looked up among these, so no path from a request ever reaches the file system. */
 async function loadFiles(): Promise<Map<string, File>> {
   const files = new Map<string, File>();
   for (const name of await readdir(FOLDER)) {
     files.set(name === "index.html" ? "/graphql" : `/graphiql/${name}`, {
-      type: MEDIA_TYPES[extname(name)],
+      type: MEDIA_TYPES[extname(name)] ?? "application/octet-stream",
       body: await readFile(new URL(name, FOLDER)),
     });
   }

@@ -1,89 +1,124 @@
-import type { IncomingMessage } from "node:http";
-import type { ApolloServer } from "@apollo/server";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import {
   OperationTypeNode,
   type FormattedExecutionResult,
   type GraphQLFormattedError,
 } from "graphql";
+import type { Authenticate } from "../auth/credentials.ts";
 import { isKey, type Caller } from "../domain/caller.ts";
 import { Fault } from "../domain/fault.ts";
-import { LIMITS } from "../domain/limits.ts";
-import type { Context, Versioned } from "../graphql/context.ts";
+import type { Operation } from "../graphql/analyse.ts";
+import type { Apollo } from "../graphql/apollo.ts";
+import type { Versioned } from "../graphql/context.ts";
+import type { Prepare, Prepared } from "../graphql/documents.ts";
 import { UNTARGETED_MUTATIONS } from "../graphql/if-match.ts";
-import type { GraphqlRequest, Inspection } from "../graphql/limits/inspect.ts";
+import type { Quota } from "../services/quota.ts";
 import type { Services } from "../services/services.ts";
-import type { Ticket } from "./admission.ts";
-import { joinCohort } from "./cohort.ts";
-import type { Authenticate } from "../auth/credentials.ts";
+import type { Trace } from "../telemetry/log.ts";
+import type { Buffers } from "./buffers.ts";
+import type { Connections } from "./connections.ts";
 import { etagOf, isListed, parseIfMatch } from "./etags.ts";
 import { failureOf, HttpFault, type Headers } from "./http-fault.ts";
-import { readPost, readSearch } from "./read-request.ts";
+import { parseBody, parseSearch, readBody } from "./read-request.ts";
+
+/** One request on its way to an answer. */
+export interface Exchange {
+  request: IncomingMessage;
+  response: ServerResponse;
+  trace: Trace;
+  /** Nobody, until a credential has been accepted. */
+  caller: Caller;
+}
 
 export interface Reply {
   status: number;
   headers: Headers;
-  body: string;
+  body?: string | Buffer;
 }
 
 export interface Endpoint {
-  apollo: ApolloServer<Context>;
   services: Services;
   authenticate: Authenticate;
-  inspect(request: GraphqlRequest, caller: Caller): Inspection;
+  prepare: Prepare;
+  apollo: Apollo;
+  connections: Connections;
+  buffers: Buffers;
+  /** The requests that are running, in units of one small request. */
+  inFlight: Quota;
+  maxInFlight: number;
 }
-
-/** How much of a body, and how much cost, weighs as much as one small request. */
-const BYTES_PER_UNIT = 8 * 1024;
-const COST_PER_UNIT = 100;
 
 /** Everything that can refuse a request does so before Apollo runs it. */
 export async function answerGraphql(
-  { apollo, services, authenticate, inspect }: Endpoint,
-  request: IncomingMessage,
+  endpoint: Endpoint,
+  exchange: Exchange,
   search: string,
-  ticket: Ticket,
 ): Promise<Reply> {
-  await joinCohort();
-  const caller = await authenticate(request.headers.authorization);
-  const isPost = request.method === "POST";
-  const operation = isPost ? await readBodyOf(caller, request, ticket) : readSearch(search);
-  const inspection = inspect(operation, caller);
-  checkHttpRules(request, inspection);
-  ticket.take(1 + inspection.cost / COST_PER_UNIT);
+  const { services, authenticate, prepare, apollo, connections, buffers, inFlight } = endpoint;
+  const { request, trace } = exchange;
+  await afterSocketReads();
+  const caller = (exchange.caller = await authenticate(request.headers.authorization));
+  connections.identify(request.socket, caller);
 
-  const ifMatch = request.headers["if-match"];
+  const body = request.method === "POST" ? await readBody(request, caller, buffers) : undefined;
+  buffers.check(caller);
+  inFlight.check(caller);
+  const prepared = prepare(body ? parseBody(body) : parseSearch(search), caller);
+  checkHttpRules(request, prepared.operation);
+
+  // However large one request is, it leaves room for more from the same caller.
+  const mostUnits = Math.ceil(endpoint.maxInFlight / (isKey(caller) ? 8 : 32));
+  const units = unitsOf(prepared, (body ?? search).length);
+  const release = inFlight.hold(caller, Math.min(units, mostUnits));
   let resource: Versioned | undefined;
-  const contextValue: Context = {
-    services,
-    caller,
-    ifMatch: ifMatch === undefined ? undefined : parseIfMatch(ifMatch),
-    onResource: (yielded) => (resource = yielded),
-  };
-  const { body } = await apollo.executeOperation(operation, { contextValue });
-  const result = (body as { singleResult: FormattedExecutionResult }).singleResult;
+  let result: FormattedExecutionResult;
+  try {
+    result = await apollo.run({
+      prepared,
+      services,
+      caller,
+      trace,
+      ifMatch: parseIfMatch(request.headers["if-match"]),
+      onResource: (yielded) => (resource = yielded),
+    });
+  } finally {
+    release();
+  }
 
   const reply = toReply(result);
-  if (!resource || !inspection.onlyField || result.errors) return reply;
+  if (!resource || !prepared.operation.onlyField || result.errors) return reply;
   const etag = etagOf(resource, reply.body);
-  const known = request.headers["if-none-match"];
-  const unchanged = known !== undefined && isListed(etag, known);
+  const unchanged = isListed(etag, request.headers["if-none-match"]);
   return { status: unchanged ? 304 : 200, headers: { etag }, body: reply.body };
 }
 
-function readBodyOf(
-  caller: Caller,
-  request: IncomingMessage,
-  ticket: Ticket,
-): Promise<GraphqlRequest> {
-  // A small body takes no capacity until it is whole, or slow strangers could hold all of it.
-  if (!isKey(caller)) return readPost(request, LIMITS.userBodyBytes);
-  ticket.take(Number(request.headers["content-length"] ?? LIMITS.userBodyBytes) / BYTES_PER_UNIT);
-  return readPost(request, LIMITS.keyBodyBytes);
+let socketsRead: Promise<void> | undefined;
+
+/**
+ * Resolves once this turn of the event loop has read all its sockets. The requests of one turn then
+ * pass through each later step together, while its code is in the CPU's cache. In a rush this saves
+ * 12 µs of about 100 a request.
+ */
+function afterSocketReads(): Promise<void> {
+  return (socketsRead ??= new Promise((resolve) =>
+    setImmediate(() => {
+      socketsRead = undefined;
+      resolve();
+    }),
+  ));
+}
+
+/** A running request keeps its parsed variables, its syntax tree and its answer in memory. */
+function unitsOf({ cost, document, operation }: Prepared, requestBytes: number): number {
+  // A compiled document has recurred, so it is shared with other requests.
+  return (
+    1 + cost / 100 + requestBytes / 4_096 + (operation.compiled ? 0 : document.bytes / 262_144)
+  );
 }
 
 function checkHttpRules(
   { method, headers }: IncomingMessage,
-  { type, onlyField }: Inspection,
+  { type, onlyField }: Operation,
 ): void {
   const isMutation = type === OperationTypeNode.MUTATION;
   if (isMutation && method !== "POST") {
@@ -105,7 +140,7 @@ function checkHttpRules(
 }
 
 /** When errors leave no data, the status says why, for the sake of proxies and retrying clients. */
-function toReply({ data, errors }: FormattedExecutionResult): Reply {
+function toReply({ data, errors }: FormattedExecutionResult): Reply & { body: string } {
   const isAnswered = ([key, value]: [string, unknown]) => value !== null && key !== "__typename";
   const ranForGood = ({ extensions }: GraphQLFormattedError) =>
     extensions?.mutationRan && !extensions.retryable;

@@ -16,6 +16,8 @@ export class HttpFault extends Fault {
 }
 
 const STATUSES: Partial<Record<string, number>> = {
+  // As Apollo Server answers it, because clients look for it in a 200.
+  PERSISTED_QUERY_NOT_FOUND: 200,
   UNAUTHENTICATED: 401,
   FORBIDDEN: 403,
   PRECONDITION_FAILED: 412,
@@ -23,14 +25,14 @@ const STATUSES: Partial<Record<string, number>> = {
   INTERNAL_SERVER_ERROR: 500,
   OVERLOADED: 503,
   UNAVAILABLE: 503,
-} satisfies Partial<Record<FaultCode, number>>;
+} satisfies Partial<Record<FaultCode | "PERSISTED_QUERY_NOT_FOUND", number>>;
 
 /** The status and headers for an answer that has errors and no data. */
 export function failureOf(errors: readonly GraphQLFormattedError[]): {
   status: number;
   headers: Headers;
 } {
-  // The gravest speaks for all, so that a write of unknown fate is never reported as refused.
+  // The highest status wins, so that a write that may have happened is never reported as refused.
   const status = Math.max(
     ...errors.map((error) => STATUSES[String(error.extensions?.code)] ?? 400),
   );

@@ -1,15 +1,15 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { requireKey } from "../domain/caller.ts";
-import type { FormatError } from "../graphql/errors.ts";
-import type { Ticket } from "./admission.ts";
-import { allowOrigin } from "./cors.ts";
+import { LRUCache } from "lru-cache/raw";
+import Negotiator from "negotiator";
+import { NOBODY } from "../auth/credentials.ts";
+import { requireKey, type Caller } from "../domain/caller.ts";
+import { formatAll, type FormatError } from "../graphql/errors.ts";
 import { createGraphiql } from "./graphiql.ts";
-import { answerGraphql, type Endpoint, type Reply } from "./graphql-endpoint.ts";
+import { answerGraphql, type Endpoint, type Exchange, type Reply } from "./graphql-endpoint.ts";
 import { failureOf, HttpFault } from "./http-fault.ts";
-import { JSON_TYPE, negotiate } from "./media-type.ts";
+import { traceOf } from "./trace.ts";
 
 interface Routes extends Endpoint {
-  admit(): Ticket;
   formatError: FormatError;
   isReady(): Promise<boolean>;
   corsOrigins: string[];
@@ -19,110 +19,145 @@ interface Routes extends Endpoint {
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 const METHODS = "GET, HEAD, POST, OPTIONS";
-const LARGE_ANSWER = 1024 * 1024;
-const SLOW_READER_MS = 30_000;
+const JSON_TYPE = "application/json; charset=utf-8";
+const API_TYPES = [JSON_TYPE, "application/graphql-response+json; charset=utf-8"];
+/** Far more than any client sends. Negotiating takes time for each type that is listed. */
+const LONGEST_ACCEPT = 1_024;
+const NOT_ACCEPTABLE = `Accept must allow application/json or application/graphql-response+json, in at most ${LONGEST_ACCEPT} characters.`;
 
 export function createHandler(routes: Routes): Handler {
-  const { metrics } = routes.services;
-  const serveGraphiql = createGraphiql();
+  const { buffers, services } = routes;
+  const graphiqlFile = createGraphiql();
 
-  async function graphql(
-    request: IncomingMessage,
-    response: ServerResponse,
-    search: string,
-  ): Promise<void> {
+  async function graphql(exchange: Exchange, search: string): Promise<void> {
+    const { request } = exchange;
     const { method = "" } = request;
     const { api, prefersHtml } = negotiate(request.headers.accept);
-    allowOrigin(routes.corsOrigins, request, response);
-    if (method === "OPTIONS")
-      return void response.writeHead(204, { allow: METHODS, vary: "Origin" }).end();
-    if (prefersHtml && !search && (await serveGraphiql(request, response, "/graphql"))) return;
+    allowOrigin(routes.corsOrigins, exchange);
+    if (method === "OPTIONS") {
+      return send(exchange, { status: 204, headers: { allow: METHODS, vary: "Origin" } });
+    }
+    const page = prefersHtml && !search && (await graphiqlFile(method, "/graphql"));
+    if (page) return send(exchange, page);
 
-    const ticket = routes.admit();
     let reply: Reply;
     try {
-      if (!api)
-        throw new HttpFault(
-          406,
-          "Accept must allow application/json or application/graphql-response+json.",
-        );
+      if (!api) throw new HttpFault(406, NOT_ACCEPTABLE);
       if (method !== "POST" && method !== "GET" && method !== "HEAD") {
         throw new HttpFault(405, "Send a GET or a POST.", { allow: METHODS });
       }
-      reply = await answerGraphql(routes, request, search, ticket);
+      reply = await answerGraphql(routes, exchange, search);
     } catch (error) {
-      reply = toFailure(error);
+      reply = toFailure(exchange, error);
     }
-    if (reply.body.length < LARGE_ANSWER) ticket.release();
-    else releaseOnceRead(ticket, request, response);
-    metrics.responses.inc({ status: reply.status });
-    // A compressing proxy would weaken the ETag unless told not to.
+    services.metrics.responses.inc({ status: reply.status });
+    // Asks a proxy to leave the body, and so the ETag, as it is.
     reply.headers["cache-control"] =
       method === "POST" ? "no-transform" : "private, no-cache, no-transform";
     if (method !== "POST") reply.headers.vary = "Accept, Authorization, Origin";
-    send(response, reply, api);
+    send(exchange, reply, api);
   }
 
-  async function other(
-    request: IncomingMessage,
-    response: ServerResponse,
-    path: string,
-  ): Promise<void> {
+  async function other(exchange: Exchange, path: string): Promise<void> {
+    const { headers, method = "" } = exchange.request;
     const plain = (status: number, body: string, type = "text/plain; charset=utf-8"): void =>
-      send(response, { status, headers: { "cache-control": "no-store" }, body }, type);
+      send(exchange, { status, headers: { "cache-control": "no-store" }, body }, type);
     switch (path) {
       case "/":
-        return void response.writeHead(302, { location: "graphql" }).end();
+        return send(exchange, { status: 302, headers: { location: "graphql" } });
       case "/healthz":
         return plain(200, "ok\n");
       case "/readyz":
         return (await routes.isReady()) ? plain(200, "ready\n") : plain(503, "not ready\n");
-      case "/metrics":
-        requireKey(await routes.authenticate(request.headers.authorization));
-        return plain(200, await metrics.registry.metrics(), metrics.registry.contentType);
+      case "/metrics": {
+        exchange.caller = await routes.authenticate(headers.authorization);
+        requireKey(exchange.caller);
+        const { registry } = services.metrics;
+        return plain(200, await registry.metrics(), registry.contentType);
+      }
     }
-    if (!(await serveGraphiql(request, response, path)))
-      throw new HttpFault(404, "The API is at /graphql.");
+    const file = await graphiqlFile(method, path);
+    if (!file) throw new HttpFault(404, "The API is at /graphql.");
+    send(exchange, file);
   }
 
-  function toFailure(error: unknown): Reply {
-    const errors = [routes.formatError(error)];
+  function toFailure({ trace }: Exchange, error: unknown): Reply {
+    const errors = formatAll(routes.formatError, error, trace);
     const { status, headers } = error instanceof HttpFault ? error : failureOf(errors);
     return { status, headers, body: JSON.stringify({ errors }) };
   }
 
+  function send(exchange: Exchange, { status, headers, body }: Reply, type = JSON_TYPE): void {
+    const { response, caller } = exchange;
+    // A Buffer is a static file: it has its headers, and its bytes are shared by all its readers.
+    const bytes = typeof body === "string" ? Buffer.byteLength(body) : 0;
+    if (typeof body === "string") {
+      headers["content-type"] = type;
+      headers["content-length"] = bytes;
+    }
+    // Node leaves out the body of a 304 and of an answer to HEAD.
+    response.writeHead(status, headers).end(body);
+    if (response.writableLength > 0) buffers.holdUntilRead(response, caller, bytes);
+  }
+
+  /** The caller, if the credential is good and can be checked without waiting. */
+  function callerAtOnce({ headers }: IncomingMessage): Caller {
+    try {
+      const caller = routes.authenticate(headers.authorization);
+      if (!(caller instanceof Promise)) return caller;
+      caller.catch(() => undefined);
+    } catch {
+      // The request's own turn gives the refusal.
+    }
+    return NOBODY;
+  }
+
   return (request, response) => {
+    const isPipelined = !response.socket;
+    if (isPipelined && !buffers.admitPipelined(response, callerAtOnce(request))) {
+      return Promise.resolve();
+    }
+    const exchange: Exchange = { request, response, trace: traceOf(request), caller: NOBODY };
     const { url = "" } = request;
     const [path = ""] = url.split("?", 1);
     const handled =
-      path === "/graphql"
-        ? graphql(request, response, url.slice(path.length + 1))
-        : other(request, response, path);
+      path === "/graphql" ? graphql(exchange, url.slice(path.length + 1)) : other(exchange, path);
     return handled.catch((error: unknown) => {
       if (response.headersSent) response.destroy();
-      else send(response, toFailure(error));
+      else send(exchange, toFailure(exchange, error));
     });
   };
 }
 
-/** An answer takes memory until the client has read it. */
-function releaseOnceRead(ticket: Ticket, request: IncomingMessage, response: ServerResponse): void {
-  const { socket } = request;
-  if (socket.destroyed) return ticket.release();
-  const impatience = setTimeout(() => {
-    socket.destroy();
-    // A pipelined answer that never had its turn emits no event.
-    ticket.release();
-  }, SLOW_READER_MS).unref();
-  response.once("close", () => {
-    clearTimeout(impatience);
-    ticket.release();
-  });
+/** Clients send few distinct Accept headers, so each is negotiated once. */
+const mediaTypes = new LRUCache<string, { api?: string; prefersHtml?: boolean }>({
+  max: 100,
+  memoMethod(accept) {
+    const negotiator = new Negotiator({ headers: { accept } });
+    return {
+      api: negotiator.mediaType(API_TYPES),
+      prefersHtml: negotiator.mediaType([...API_TYPES, "text/html"]) === "text/html",
+    };
+  },
+});
+
+function negotiate(accept = ""): { api?: string; prefersHtml?: boolean } {
+  return accept.length > LONGEST_ACCEPT ? {} : mediaTypes.memo(accept || "*/*");
 }
 
-function send(response: ServerResponse, { status, headers, body }: Reply, type = JSON_TYPE): void {
-  headers["content-type"] = type;
-  headers["content-length"] = Buffer.byteLength(body);
-  // Node leaves out the body of a 304 and of an answer to HEAD.
-  response.writeHead(status, headers).end(body);
+/** CORS: opens the API to pages from the listed origins, and to no others. */
+function allowOrigin(origins: string[], { request, response }: Exchange): void {
+  const { origin } = request.headers;
+  if (!origin || !origins.includes(origin)) return;
+
+  response.setHeader("access-control-allow-origin", origin);
+  response.setHeader("access-control-expose-headers", "ETag, Retry-After, X-Request-Id");
+  if (request.method !== "OPTIONS") return;
+  response.setHeader("access-control-allow-methods", "GET, POST");
+  // The origin is trusted, so it may send what it asks to: If-Match, tracing headers and the like.
+  response.setHeader(
+    "access-control-allow-headers",
+    request.headers["access-control-request-headers"] ?? "",
+  );
+  response.setHeader("access-control-max-age", 7200);
 }

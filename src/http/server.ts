@@ -1,9 +1,17 @@
 import { once } from "node:events";
-import { createServer, ServerResponse, type Server } from "node:http";
+import { createServer, IncomingMessage, ServerResponse, type Server } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
 import { OperatorError } from "../domain/operator-error.ts";
+import type { Connections } from "./connections.ts";
 import type { Handler } from "./routes.ts";
-import { Incoming } from "./websocket/incoming.ts";
+
+interface ListenOptions {
+  host: string;
+  port: number;
+  /** How long a client may take to send a whole request. */
+  clientTimeoutMs: number;
+  connections: Connections;
+}
 
 interface Listener {
   server: Server;
@@ -12,18 +20,37 @@ interface Listener {
   close(): Promise<void>;
 }
 
-const SLOW_CLIENT_MS = 10_000;
-/** Above the 60 s after which common load balancers drop an idle connection. */
-const KEEP_ALIVE_MS = 65_000;
-const MAX_CONNECTIONS = 20_000;
+/**
+ * A load balancer must be the one to close an idle connection, or it may send a request just as
+ * the server closes. Google Cloud's waits longest, at 600 s.
+ */
+const KEEP_ALIVE_MS = 620_000;
 /** In a rush, thousands connect in one moment. */
 const BACKLOG = 4_096;
 const CLOSE_GRACE_MS = 20_000;
 
-export async function listen(handle: Handler, host: string, port: number): Promise<Listener> {
-  // A count, not a set: a collection that churns this fast keeps dead requests from the collector.
+/**
+ * A request that counts as an upgrade only if it asks for a WebSocket. Node 20 hands over every
+ * upgrade once there is a listener, and some clients, Java's among them, offer h2c on each request.
+ */
+class Incoming extends IncomingMessage {
+  declare private offersUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && this.headers.upgrade?.toLowerCase() === "websocket";
+  }
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered;
+  }
+}
+
+export async function listen(handle: Handler, options: ListenOptions): Promise<Listener> {
+  const { host, port, clientTimeoutMs, connections } = options;
+  // A count, because a Map of the requests in flight cost 15 µs a request in garbage collection.
   let inFlight = 0;
   const onAnswered = (): void => void (--inFlight === 0 && server.emit("drained"));
+  const drained = async (): Promise<unknown> => inFlight > 0 && once(server, "drained");
 
   class Outgoing extends ServerResponse<Incoming> {
     override writeHead(...head: [number, ...never[]]): this {
@@ -37,9 +64,9 @@ export async function listen(handle: Handler, host: string, port: number): Promi
     {
       IncomingMessage: Incoming,
       ServerResponse: Outgoing,
-      headersTimeout: SLOW_CLIENT_MS,
-      requestTimeout: SLOW_CLIENT_MS,
-      connectionsCheckingInterval: 1_000,
+      headersTimeout: clientTimeoutMs,
+      requestTimeout: clientTimeoutMs,
+      connectionsCheckingInterval: Math.ceil(clientTimeoutMs / 10),
       // It would make two timers for each request, and `timeout` below does its job.
       keepAliveTimeout: 0,
     },
@@ -48,9 +75,10 @@ export async function listen(handle: Handler, host: string, port: number): Promi
       void handle(request, response).then(onAnswered);
     },
   );
-  server.maxConnections = MAX_CONNECTIONS;
-  // Drops an idle connection, and a client that stops reading its answer.
   server.timeout = KEEP_ALIVE_MS;
+  // Thousands of tiny headers would take many times the 16 KiB that they are sent in.
+  server.maxHeadersCount = 200;
+  server.on("connection", connections.add);
 
   await once(server.listen({ host, port, backlog: BACKLOG }), "listening").catch((error: Error) => {
     throw new OperatorError(`Cannot listen, so check HOST and PORT: ${error.message}`);
@@ -61,11 +89,14 @@ export async function listen(handle: Handler, host: string, port: number): Promi
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async close() {
       const closed = once(server.close(), "close");
-      const impatience = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
+      const deadline = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
+      await drained();
+      // Node would wait for a connection that has sent nothing, or only part of its headers.
+      for (const socket of connections.open) socket.destroySoon();
       await closed;
-      // A request whose client has gone may still be writing.
-      if (inFlight > 0) await once(server, "drained");
-      clearTimeout(impatience);
+      // A request that began meanwhile may still be writing.
+      await drained();
+      clearTimeout(deadline);
     },
   };
 }

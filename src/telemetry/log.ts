@@ -2,6 +2,12 @@ import { pino, type Logger } from "pino";
 
 export type { Logger };
 
+/** The fields that tie a log line to a request, and to the caller's own tracing. */
+export interface Trace {
+  requestId: string;
+  traceparent: string | undefined;
+}
+
 export function createLog(level: string): Logger {
   return pino({ level, serializers: { err: describeError } });
 }

@@ -5,6 +5,7 @@ import { createServer, request } from "node:http";
 import { useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
 import { JWT_SECRET } from "../support/credentials.js";
+import { eventually } from "../support/eventually.ts";
 
 const ISSUER = "https://id.example/";
 const SCOPE = { COUPOND_JWT_ISSUER: ISSUER, COUPOND_JWT_AUDIENCE: "coupons" };
@@ -39,14 +40,27 @@ function checksTokens(app, sound, { accepted, refused }) {
   test.each([
     ["a sound token", sound()],
     ["a token for several audiences", sound({ aud: ["shop", "coupons"] })],
+    ["a token from a clock that is 20 s ahead", sound({ nbf: NOW + 20 })],
+    ["a token with client_id and no aud", sound({ aud: undefined, client_id: "coupons" })],
     ...accepted,
   ])("%s makes its sub the user", async (_, token) => {
     const { id } = await app.newCoupon();
     expect((await app.bearer(token).claimCoupon({ couponId: id })).claim.userId).toBe("ann");
   });
 
+  test("a numeric sub is the user with those digits", async () => {
+    const { id } = await app.newCoupon();
+    const { claim } = await app.bearer(sound({ sub: 42 })).claimCoupon({ couponId: id });
+    expect(claim.userId).toBe("42");
+  });
+
   test.each([
     ["has expired", sound({ exp: NOW - 60 })],
+    ["has only just expired", sound({ exp: NOW - 1 })],
+    ["is for another client", sound({ aud: undefined, client_id: "other" })],
+    ["names the client but is for another audience", sound({ aud: "other", client_id: "coupons" })],
+    ["has a numeric sub too large to be exact", sound({ sub: 2 ** 53 })],
+    ["has a fraction for its sub", sound({ sub: 1.5 })],
     ["has no exp", sound({ exp: undefined })],
     ["has a null exp", sound({ exp: null })],
     ["has text for its exp", sound({ exp: "never" })],
@@ -158,6 +172,7 @@ describe("with a key set", () => {
     });
     await app.newCoupon();
     state.status = 200;
+    await eventually(async () => (await user.post("{ __typename }")).status === 200);
     expect((await user.coupons({ first: 1 })).nodes).toHaveLength(1);
   });
 });

@@ -55,7 +55,7 @@ describe("with a list of origins", () => {
     expect(responses.map(({ status }) => status)).toEqual([200, 401]);
     for (const { headers } of responses) {
       expect(headers["access-control-allow-origin"]).toBe(SHOP);
-      expect(headers["access-control-expose-headers"]).toMatch(/ETag.*Retry-After/);
+      expect(headers["access-control-expose-headers"]).toMatch(/ETag.*Retry-After.*X-Request-Id/);
       expect(headers.vary).toContain("Origin");
     }
   });

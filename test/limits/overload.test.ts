@@ -1,6 +1,5 @@
 import { expect, test } from "@jest/globals";
 import { once } from "node:events";
-import { connect } from "node:net";
 import { LIMITS } from "../../src/domain/limits.ts";
 import { eventually } from "../support/eventually.ts";
 import { whileLocked } from "../support/row-lock.ts";
@@ -8,6 +7,7 @@ import { CLAIM, readiness } from "../faults/rush.ts";
 import { useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
 import { SERVICE_KEY } from "../support/credentials.js";
+import { firstLine, head, useRawSockets } from "../http/raw-http.ts";
 import { requires } from "../support/requires.ts";
 import { scrape } from "../support/scrape.ts";
 
@@ -15,7 +15,12 @@ requires("postgres");
 const IN_FLIGHT = 8;
 const QUEUE = 6;
 const app = useApp({
-  env: { COUPOND_MAX_IN_FLIGHT: `${IN_FLIGHT}`, NODE_OPTIONS: "--max-old-space-size=128" },
+  env: {
+    COUPOND_MAX_IN_FLIGHT: `${IN_FLIGHT}`,
+    COUPOND_LOCK_TIMEOUT_MS: "30000",
+    COUPOND_DATABASE_TIMEOUT_MS: "60000",
+    NODE_OPTIONS: "--max-old-space-size=128",
+  },
 });
 
 const OVERLOADED = {
@@ -29,16 +34,8 @@ const claim = (couponId) => app.service.post(CLAIM, { couponId, userId: `user-${
 const isFull = async () => (await app.service.post("{ __typename }")).status === 503;
 const queued = async () => (await scrape(app)).coupond_queue_depth;
 
-/** Sends the start of a request, and resolves with the socket. */
-async function begin(text) {
-  const socket = connect(Number(new URL(app.url).port), "127.0.0.1").on("error", () => {});
-  await once(socket, "connect");
-  socket.write(text);
-  return socket;
-}
-const head = (lines) =>
-  `POST /graphql HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n${lines.join("\r\n")}\r\n\r\n`;
-const firstLine = async (socket) => String((await once(socket, "data"))[0]).split("\r")[0];
+const openSocket = useRawSockets();
+const begin = (text, server = app) => openSocket(server, text);
 
 test("a stuck coupon's queue is bounded, and leaves room for other coupons", async () => {
   const [{ id }, free] = [await app.newCoupon(), await app.newCoupon()];
@@ -70,7 +67,7 @@ test("the request after the last that fits is shed, while the probes still answe
   expect(await isFull()).toBe(false);
 });
 
-test("at over ten times its capacity it sheds, writes only what it admits, and keeps to its heap", async () => {
+test("at over ten times its capacity it sheds, and writes only what it admits", async () => {
   const { id } = await app.newCoupon({ quantity: 1_000_000 });
   const shop = async () => {
     const responses = [];
@@ -85,6 +82,25 @@ test("at over ten times its capacity it sheds, writes only what it admits, and k
   expect(shed).toMatchObject(shed.map(() => OVERLOADED));
   expect(await app.count("claims WHERE coupon_id = $1", [id])).toBe(responses.length - shed.length);
   expect(await isFull()).toBe(false);
+});
+
+test("with more waiting than its heap could hold, it sheds and keeps to its heap", async () => {
+  const { id: couponId } = await app.newCoupon({ quantity: 1000 });
+  // About 3 MB once parsed, and kept while the claim waits: 100 of them are over twice the heap.
+  const ballast = { list: Array(50_000).fill({}) };
+  const statuses = [];
+  const claims = await whileLocked(app, couponId, async () => {
+    const claims = Array.from({ length: 100 }, (_, n) =>
+      app.service.post(CLAIM, { couponId, userId: `heavy-${n}`, ballast }).then(
+        ({ status }) => statuses.push(status),
+        ({ code }) => statuses.push(code),
+      ),
+    );
+    await eventually(() => statuses.length >= claims.length - IN_FLIGHT);
+    return claims;
+  });
+  await Promise.all(claims);
+  expect(new Set(statuses)).toEqual(new Set([200, 503]));
 });
 
 test("a body with no stated length is refused as it passes the limit", async () => {
@@ -103,20 +119,23 @@ test("headers over 16 KiB are refused", async () => {
 });
 
 test("slow clients take no capacity, may finish late, and are dropped in the end", async () => {
+  const server = await app.start({ COUPOND_CLIENT_TIMEOUT_MS: "1500" });
   const body = '{"query":"{__typename}"}';
   const start = head([`Content-Length: ${body.length}`]);
   const [late, ...stalled] = await Promise.all(
-    Array.from({ length: 4 * IN_FLIGHT }, (_, n) => begin(n % 2 ? start.slice(0, 30) : start)),
+    Array.from({ length: 4 * IN_FLIGHT }, (_, n) =>
+      begin(n % 2 ? start.slice(0, 30) : start, server),
+    ),
   );
   const verdicts = Promise.all(stalled.map(firstLine));
-  expect(await isFull()).toBe(false);
+  expect((await app.on(server).service.post("{ __typename }")).status).toBe(200);
   late.write(body);
   expect(await firstLine(late)).toContain(" 200 ");
   late.destroy();
   expect(new Set(await verdicts)).toEqual(new Set(["HTTP/1.1 408 Request Timeout"]));
 });
 
-test("large answers that nobody reads count against the capacity until their clients go", async () => {
+test("large answers that nobody reads count against the capacity until their clients go or time out", async () => {
   const { id } = await app.newCoupon({ quantity: 1000, metadata: "x".repeat(8_000) });
   await app.service.claimCoupons({
     claims: Array.from({ length: 1000 }, (_, n) => ({ couponId: id, userId: `reader-${n}` })),
@@ -134,4 +153,9 @@ test("large answers that nobody reads count against the capacity until their cli
   }
   for (const reader of readers) reader.destroy();
   await eventually(async () => !(await isFull()));
+
+  const server = await app.start({ COUPOND_CLIENT_TIMEOUT_MS: "200" });
+  const reader = await begin(request, server);
+  // A client that does not read learns of the drop only as it writes.
+  await eventually(() => reader.destroyed || void reader.write("\r\n"));
 });

@@ -4,11 +4,13 @@ import { CREDENTIALS, userToken } from "../support/credentials.js";
 import { eventually } from "../support/eventually.ts";
 import { outcome } from "../support/outcomes.ts";
 import { freePort } from "../support/process.js";
+import { useRawSockets } from "../http/raw-http.ts";
 import { requires } from "../support/requires.ts";
 import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
 
 requires("postgres");
 const app = useApp();
+const begin = useRawSockets();
 
 test("the defaults are loopback and the batch strategy, and a blank setting is unset", async () => {
   const { logs, url } = await app.start({ HOST: "", COUPOND_STRATEGY: " " });
@@ -42,6 +44,17 @@ test("SIGTERM finishes the claim that is in flight", async () => {
   });
   expect(outcome(await claimed)).toBe("OK");
   expect(await server.exited).toEqual({ code: 0, signal: null });
+});
+
+test("SIGTERM does not wait for connections that have sent no whole request", async () => {
+  const server = await app.start();
+  await begin(server);
+  await begin(server, "GET /healthz HTTP/1.1\r\nHo");
+  await app.on(server).admin.post("{ __typename }");
+  expect(await server.stop()).toEqual({ code: 0, signal: null });
+  // Past this, it has waited out the 20 s that requests in flight are given.
+  const timeOf = (text) => server.logs.find(({ msg }) => msg === text).time;
+  expect(timeOf("stopped") - timeOf("stopping")).toBeLessThan(9_000);
 });
 
 test("the log is JSON lines, and holds no key, token, password or code", async () => {

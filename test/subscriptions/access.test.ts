@@ -3,7 +3,9 @@ import { useApp } from "../support/app.ts";
 import { userToken } from "../support/credentials.js";
 import { useSockets } from "./sockets.ts";
 
-const app = useApp({ env: { COUPOND_CORS_ORIGINS: "https://shop.example" } });
+const app = useApp({
+  env: { COUPOND_CORS_ORIGINS: "https://shop.example", COUPOND_CLIENT_TIMEOUT_MS: "3000" },
+});
 const { open, connect } = useSockets();
 const inSeconds = (seconds) => Math.floor(Date.now() / 1000) + seconds;
 

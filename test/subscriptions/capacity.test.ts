@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { useApp } from "../support/app.ts";
 import { useSockets } from "./sockets.ts";
 
-const app = useApp({ env: { COUPOND_MAX_SUBSCRIPTIONS: "2" } });
+const app = useApp({ env: { COUPOND_MAX_SUBSCRIPTIONS: "2", COUPOND_CLIENT_TIMEOUT_MS: "1500" } });
 const { open, connect } = useSockets();
 
 test("an instance bounds its subscriptions and sockets, and drops one that is dead", async () => {

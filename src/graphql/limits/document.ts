@@ -1,4 +1,13 @@
-import { GraphQLError, Kind, parse, visit, type DocumentNode, type FieldNode } from "graphql";
+import {
+  GraphQLError,
+  Kind,
+  parse,
+  TokenKind,
+  visit,
+  type DocumentNode,
+  type FieldNode,
+  type Token,
+} from "graphql";
 import { Fault } from "../../domain/fault.ts";
 import { LIMITS } from "../../domain/limits.ts";
 
@@ -6,13 +15,17 @@ import { LIMITS } from "../../domain/limits.ts";
 const MOST_COMPARISONS = 100_000;
 /** In levels of the syntax tree: room for the deepest selection with the deepest metadata in it. */
 const DEEPEST_SYNTAX = 3 * (2 * LIMITS.depth + LIMITS.metadataDepth);
+/** A token, with its share of the nodes and locations. */
+const BYTES_PER_TOKEN = 500;
+/** The lexer builds a string that has escapes as a chain of pieces, one for each. */
+const BYTES_PER_STRING_CHARACTER = 32;
 
 export function tooComplex(what: string, limit: number): Fault {
   return new Fault("TOO_COMPLEX", `The request is over the limit of ${limit} for ${what}.`);
 }
 
-/** Parses a document, unless it is one that would be slow to validate. */
-export function parseWithinLimits(source: string): DocumentNode {
+/** Parses a document, unless it would be slow to validate. `bytes` is what the result retains. */
+export function parseWithinLimits(source: string): { ast: DocumentNode; bytes: number } {
   const document = parseTokens(source);
   if (document.definitions.length > LIMITS.definitions) {
     throw tooComplex("operations and fragments", LIMITS.definitions);
@@ -37,12 +50,37 @@ export function parseWithinLimits(source: string): DocumentNode {
       if (comparisons > MOST_COMPARISONS) throw tooComplex(`repeats of "${name}"`, count);
     },
   });
-  return document;
+  // To find its line, every error scans the text, so a long document with many mistakes would take
+  // minutes to validate. This leaves no text to scan.
+  if (document.loc) document.loc.source.body = "";
+  return { ast: document, bytes: 2 * source.length + unlinkTokens(document) };
 }
 
-function weightOf({ arguments: given = [] }: FieldNode): number {
-  const characters = (given.at(-1)?.loc?.end ?? 0) - (given[0]?.loc?.start ?? 0);
-  return 0.5 + characters / 4;
+export function argumentLength({ arguments: given = [] }: FieldNode): number {
+  return (given.at(-1)?.loc?.end ?? 0) - (given[0]?.loc?.start ?? 0);
+}
+
+function weightOf(field: FieldNode): number {
+  return 0.5 + argumentLength(field) / 4;
+}
+
+/**
+ * Tokens form a linked list, through which a syntax tree keeps every comment alive, and comments do
+ * not count towards the limit on tokens. Returns the bytes that the other tokens retain.
+ */
+function unlinkTokens({ loc }: DocumentNode): number {
+  let bytes = 0;
+  let token: Token | null | undefined = loc?.startToken;
+  while (token) {
+    const { kind, start, end, next }: Token = token;
+    if (kind !== TokenKind.COMMENT) bytes += BYTES_PER_TOKEN;
+    if (kind === TokenKind.STRING || kind === TokenKind.BLOCK_STRING) {
+      bytes += BYTES_PER_STRING_CHARACTER * (end - start);
+    }
+    Object.assign(token, { prev: null, next: null });
+    token = next;
+  }
+  return bytes;
 }
 
 function parseTokens(source: string): DocumentNode {

@@ -1,5 +1,4 @@
 import {
-  getOperationAST,
   isExecutableDefinitionNode,
   Kind,
   type DocumentNode,
@@ -22,10 +21,10 @@ export interface Outline {
 }
 
 /**
- * Spreads an operation's fragments, within the limits on size, depth and aliases. It runs before
- * validation, so it leaves unknown operations, unknown fragments and cycles for that to name.
+ * Spreads each operation's fragments, within the limits on size, depth and aliases. It runs before
+ * validation, so it leaves unknown fragments and cycles for that to name.
  */
-export function outline(document: DocumentNode, operationName?: string): Outline | null {
+export function outlineOperations(document: DocumentNode): Outline[] {
   const fragments = new Map(
     document.definitions
       .filter((definition) => definition.kind === Kind.FRAGMENT_DEFINITION)
@@ -50,13 +49,10 @@ export function outline(document: DocumentNode, operationName?: string): Outline
     });
   }
 
-  const operation = getOperationAST(document, operationName);
-  let found: Outline | null = null;
-  // Validation follows the spreads of every definition, not only of the one that will run.
-  for (const definition of document.definitions.filter(isExecutableDefinitionNode)) {
+  // Validation follows the spreads of unused fragments too, so they are held to the same limits.
+  return document.definitions.filter(isExecutableDefinitionNode).flatMap((definition) => {
     selections = aliases = 0;
     const roots = spread(definition.selectionSet, 1, []);
-    if (definition === operation) found = { operation, roots };
-  }
-  return found;
+    return definition.kind === Kind.OPERATION_DEFINITION ? { operation: definition, roots } : [];
+  });
 }

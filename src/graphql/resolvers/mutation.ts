@@ -47,9 +47,9 @@ function mutation<Input extends object, Outcome extends Result | Result[]>(
   useCase: UseCase<Input, Outcome>,
 ) {
   return async (_: unknown, input: Input, context: Context, info: GraphQLResolveInfo) => {
-    const { services, caller, ifMatch, onResource } = context;
+    const { services, caller, trace, ifMatch, onResource } = context;
     const run = (input: Input): Promise<Outcome> =>
-      services.observe(info.fieldName, () => useCase(services, caller, input));
+      services.observe(info.fieldName, trace, () => useCase(services, caller, input));
     const outcome = await (ifMatch ? underIfMatch(ifMatch, input, run) : run(input));
 
     const result: Result | Result[] = outcome;

@@ -32,7 +32,7 @@ export async function watchCoupon(
   const subscriber: Subscriber = {
     caller,
     coupon,
-    // Nothing else could have let them find it.
+    // A user can find a private coupon only if they have a claim on it.
     hasClaim: !canReach(caller, coupon),
     onChange: latest.put,
     onHidden: () => latest.fail(notFound()),

@@ -1,0 +1,131 @@
+import { describe, expect, test } from "@jest/globals";
+import { once } from "node:events";
+import pg from "pg";
+import { useApp } from "../support/app.ts";
+import { eventually } from "../support/eventually.ts";
+import { firstLine, head, rawPost, useRawSockets } from "../http/raw-http.ts";
+import { requires } from "../support/requires.ts";
+import { times } from "./hostile-documents.ts";
+
+const begin = useRawSockets();
+const statusOf = async (client) => (await client.post("{ __typename }")).status;
+const TYPES = "__schema { types { ...T } }";
+const LARGE_INTROSPECTION = `{ ${times(30, (n) => `s${n}: ${TYPES}`)} } fragment T on __Type {
+  name description fields { ${"n".repeat(100)}: name description } }`;
+
+describe("with the default settings", () => {
+  const app = useApp();
+  const othersAreServed = async () => {
+    const { id } = await app.newCoupon();
+    expect((await app.user("bob").claimCoupon({ couponId: id })).claim).toBeDefined();
+    expect((await app.admin.pauseCoupon({ id })).coupon.status).toBe("PAUSED");
+  };
+
+  test("anonymous callers who do not read large answers hold up nobody else", async () => {
+    const request = rawPost(app.anonymous, LARGE_INTROSPECTION);
+    for (let n = 0; n < 12; n++) await once(await begin(app, request.repeat(8)), "readable");
+    await othersAreServed();
+  });
+
+  test("anonymous callers are refused once they have had their share of the CPU", async () => {
+    const spend = () => app.anonymous.post(LARGE_INTROSPECTION);
+    const refusal = await eventually(async () => {
+      const answers = await Promise.all([spend(), spend()]);
+      return answers.find(({ text }) => text.includes("costly operations"));
+    });
+    expect(refusal).toMatchObject({ status: 429, headers: { "retry-after": "1" } });
+    await othersAreServed();
+    await eventually(async () => (await statusOf(app.anonymous)) === 200);
+  });
+
+  test("a client that pipelines requests without reading is dropped, unless it has a key", async () => {
+    const file = "GET /graphiql/main.js HTTP/1.1\r\nHost: a\r\n\r\n";
+    const flood = await begin(app, file.repeat(1_000));
+    // A client that does not read learns of the drop only as it writes.
+    await eventually(() => flood.destroyed || void flood.write("\r\n"));
+
+    const keyed = await begin(app, rawPost(app.service, "{ __typename }").repeat(1_000));
+    let text = "";
+    keyed.on("data", (chunk) => (text += chunk));
+    await eventually(() => text.split(" 200 OK").length > 1_000);
+  });
+});
+
+describe("on a small instance", () => {
+  const app = useApp({ env: { COUPOND_MAX_IN_FLIGHT: "64", COUPOND_MAX_CONNECTIONS: "200" } });
+
+  test.each([
+    ["anonymous callers", () => app.anonymous],
+    ["one user", () => app.user("ann")],
+  ])("unfinished bodies use up the share of %s alone, until they go", async (_, client) => {
+    const credential = client().token ? [`Authorization: Bearer ${client().token}`] : [];
+    const start = head([...credential, "Content-Length: 100000"]) + " ".repeat(90_000);
+    const senders = await Promise.all(Array.from({ length: 100 }, () => begin(app, start)));
+    await eventually(async () => {
+      senders.push(await begin(app, head([...credential, "Content-Length: 9"])));
+      return (await statusOf(client())) === 429;
+    });
+    expect([await statusOf(app.user("bob")), await statusOf(app.service)]).toEqual([200, 200]);
+    for (const sender of senders) sender.destroy();
+    await eventually(async () => (await statusOf(client())) === 200);
+  });
+
+  test.each([
+    ["silent connections", () => ""],
+    ["one user's idle connections", () => rawPost(app.user("greedy"), "{ __typename }")],
+  ])("at the limit, %s make way, and others' stay open", async (_, text) => {
+    const requests = [app.service, app.user("bob")].map((it) => rawPost(it, "{ __typename }"));
+    const kept = [];
+    for (const request of requests) {
+      kept.push(await begin(app, request));
+      await firstLine(kept.at(-1));
+    }
+    const flood = [];
+    while (flood.length < 250) {
+      flood.push((await begin(app, text())).resume());
+      if (text()) await firstLine(flood.at(-1));
+    }
+
+    for (const [n, request] of requests.entries()) {
+      expect(await firstLine(await begin(app, request))).toContain(" 200 ");
+      kept[n].write(request);
+      expect(await firstLine(kept[n])).toContain(" 200 ");
+    }
+    expect(flood.slice(0, 40).filter(({ destroyed }) => !destroyed)).toEqual([]);
+  });
+});
+
+describe("while requests wait for the database", () => {
+  requires("postgres");
+  const app = useApp({
+    env: {
+      COUPOND_MAX_IN_FLIGHT: "32",
+      COUPOND_LOCK_TIMEOUT_MS: "30000",
+      COUPOND_DATABASE_TIMEOUT_MS: "60000",
+    },
+  });
+
+  test("one user has a sixteenth of the capacity, and all users leave a quarter for keys", async () => {
+    const { id } = await app.newCoupon();
+    const read = (user) => app.user(user).post(`{ coupon(id: "${id}") { id } }`);
+
+    const locker = new pg.Client(app.env.DATABASE_URL);
+    await locker.connect();
+    const waiting = [];
+    try {
+      await locker.query("BEGIN; LOCK coupons");
+      waiting.push(...Array.from({ length: 3 }, () => read("ann")));
+      expect((await Promise.race(waiting)).status).toBe(429);
+      expect(await statusOf(app.user("bob"))).toBe(200);
+
+      const crowd = Array.from({ length: 23 }, (_, n) => read(`user-${n}`));
+      waiting.push(...crowd);
+      expect((await Promise.race(crowd)).status).toBe(503);
+      expect(await statusOf(app.service)).toBe(200);
+    } finally {
+      await locker.end();
+    }
+    const served = (await Promise.all(waiting)).filter(({ status }) => status === 200);
+    expect(served).toHaveLength(24);
+  });
+});
