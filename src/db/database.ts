@@ -1,89 +1,144 @@
-import { PrismaPg } from "@prisma/adapter-pg";
+import type { Socket } from "node:net";
+import pg from "pg";
 import type { Config } from "../config.ts";
+import { Fault, unavailable } from "../domain/fault.ts";
 import type { Logger } from "../telemetry/log.ts";
-import { rethrow } from "./errors.ts";
-import { Prisma, PrismaClient } from "./generated/client.ts";
-import { createPool, CONNECT_TIMEOUT_MS } from "./pool.ts";
+import { StatementLost } from "./errors.ts";
+import { Prisma } from "./generated/client.ts";
+import { createPrismaLender } from "./prisma.ts";
+import { createSemaphore, type Semaphore } from "./semaphore.ts";
+import { runTransaction, type Transaction, type TransactionSettings } from "./transaction.ts";
 
-/** Where statements run: the pool, or one transaction. */
-export interface Session {
-  prisma: Prisma.TransactionClient;
-  /** Runs a statement that yields rows, and reads the database's clock after it. */
-  query<Row>(statement: Prisma.Sql): Promise<{ rows: Row[]; now: number }>;
-  /** Runs a statement, and gives the number of rows that it changed. */
-  execute(statement: Prisma.Sql): Promise<number>;
-}
+/** Where a statement can run: the pool, or one transaction. */
+export type Session = Pick<Transaction, "query">;
 
 export interface Database extends Session {
+  /** A read whose best plan depends on its values, such as a filtered list. */
+  search: Session["query"];
   /** A statement that writes, in a transaction of its own. */
   write: Session["query"];
-  /** A read whose best plan depends on its values. */
-  search: Session["query"];
-  /** Resolves once the commit is on disk. */
-  transaction<Value>(work: (tx: Session) => Promise<Value>): Promise<Value>;
+  /** Resolves once the commit is durable. The work must have no effect outside the database. */
+  transaction<Value>(
+    work: (tx: Transaction) => Promise<Value>,
+    lockTimeoutMs?: number,
+  ): Promise<Value>;
   close(): Promise<void>;
 }
 
-/** A backstop only: the server's own timeouts end a transaction sooner. */
-const TRANSACTION_TIMEOUT_MS = 30_000;
-
 export async function openDatabase(
-  { DATABASE_URL: url, COUPOND_POOL_SIZE: poolSize }: Config & { DATABASE_URL: string },
+  config: Config & { DATABASE_URL: string },
   log: Logger,
 ): Promise<Database> {
-  const onError = (err: Error): void => log.warn({ err }, "database connection lost");
-  const pool = createPool(url, poolSize).on("error", onError);
+  const { COUPOND_POOL_SIZE: size, COUPOND_DATABASE_TIMEOUT_MS: timeoutMs } = config;
+  const pool = createPool(config.DATABASE_URL, size, timeoutMs, log);
   // Plain SQL follows the search path, but Prisma names a schema, and they have to agree.
   const { rows } = await pool.query<{ schema: string }>("SELECT current_schema() AS schema");
-  const adapter = new PrismaPg(pool, {
-    schema: rows[0]?.schema,
-    disposeExternalPool: true,
-    onConnectionError: onError,
-  });
-  const prisma = new PrismaClient({
-    adapter,
-    errorFormat: "minimal",
-    // Longer than the pool's own wait, so that Prisma never abandons a BEGIN that is still to come.
-    transactionOptions: { maxWait: 4 * CONNECT_TIMEOUT_MS, timeout: TRANSACTION_TIMEOUT_MS },
-  });
+  const withPrisma = createPrismaLender(rows[0]?.schema);
+  const defaults: TransactionSettings = {
+    lockTimeoutMs: config.COUPOND_LOCK_TIMEOUT_MS,
+    statementTimeoutMs: timeoutMs,
+    plan: "index",
+    prepare: true,
+  };
+
+  async function run<Value>(
+    work: (tx: Transaction) => Promise<Value>,
+    settings?: Partial<TransactionSettings>,
+  ): Promise<Value> {
+    try {
+      return await withConnection(pool, (client) =>
+        runTransaction(client, withPrisma, { ...defaults, ...settings }, work),
+      );
+    } catch (error) {
+      if (!(error instanceof StatementLost)) throw error;
+      if (defaults.prepare) log.info("the pooler keeps no prepared statements, so none are used");
+      defaults.prepare = false;
+      return run(work, settings);
+    }
+  }
+
+  // Neither writes nor searches can take the whole pool, so look-ups always find a connection.
+  const shareOfPool = (share: number): Semaphore =>
+    createSemaphore(Math.max(1, Math.floor(size * share)), timeoutMs, () =>
+      unavailable("The database", new Error("No connection came free.")),
+    );
+  const [writes, searches] = [shareOfPool(0.8), shareOfPool(0.5)];
+  const query: Session["query"] = (statement) => run((tx) => tx.commitWith(statement));
+  const unlessStalled = createStallGuard({ query }, timeoutMs / 2);
+
+  const transaction: Database["transaction"] = (work, lockTimeoutMs = defaults.lockTimeoutMs) =>
+    writes.run(() => unlessStalled(() => run(work, { lockTimeoutMs })));
   return {
-    ...sessionOn(prisma),
-    write: sessionOn(prisma).query,
-    search: sessionOn(prisma).query,
-    transaction: (work) => prisma.$transaction((tx) => work(sessionOn(tx))).catch(rethrow),
-    close: () => prisma.$disconnect(),
+    query,
+    search: (statement) =>
+      searches.run(() => run((tx) => tx.commitWith(statement), { plan: "any" })),
+    write: (statement) => transaction((tx) => tx.commitWith(statement)),
+    transaction,
+    close: () => pool.end(),
   };
 }
 
-function sessionOn(prisma: Prisma.TransactionClient): Session {
-  return {
-    prisma,
-    execute: (statement) => prisma.$executeRaw(statement).catch(rethrow),
-    // The rows travel as one JSON text, which costs far less than converting them cell by cell.
-    async query<Row>(statement: Prisma.Sql) {
-      const [{ rows, now }] = await prisma.$queryRaw<[{ rows: string; now: number }]>`
-        WITH found AS (${statement})
-        SELECT coalesce(json_agg(found)::text, '[]') AS rows,
-               floor(date_part('epoch', clock_timestamp()) * 1000) AS now
-        FROM found`.catch(rethrow);
-      return { rows: JSON.parse(rows) as Row[], now };
+function createPool(url: string, size: number, timeoutMs: number, log: Logger): pg.Pool {
+  const onError = (err: Error): void => log.warn({ err }, "database connection lost");
+  return new pg.Pool({
+    connectionString: url,
+    application_name: "coupond",
+    max: size,
+    connectionTimeoutMillis: timeoutMs,
+    idleTimeoutMillis: 1.2 * timeoutMs,
+    onConnect(client) {
+      // Longer than a statement may run and than a connection may idle: the server has gone quiet.
+      // pg's own query timeout would put the connection back in the pool with the query still on it.
+      const socket = (client as pg.Client).connection.stream as Socket;
+      socket.setTimeout(1.4 * timeoutMs, () => socket.destroy());
+      client.on("error", onError);
     },
-  };
+  }).on("error", () => undefined); // The client's own listener has logged it.
 }
 
-/** Any number of values as one parameter, so that a statement's text and cost stay flat. */
-export function json(value: unknown): Prisma.Sql {
-  return Prisma.sql`${JSON.stringify(value)}::json`;
+async function withConnection<Value>(
+  pool: pg.Pool,
+  work: (client: pg.PoolClient) => Promise<Value>,
+): Promise<Value> {
+  const client = await pool.connect().catch((error: unknown) => {
+    throw unavailable("The database", error);
+  });
+  let broken = false;
+  try {
+    return await work(client);
+  } catch (error) {
+    // After an outage the connection may lead to a standby. A new one looks the address up again.
+    broken = error instanceof Fault && error.code === "UNAVAILABLE";
+    if (!broken) await client.query("ROLLBACK").catch(() => (broken = true));
+    throw error;
+  } finally {
+    client.release(broken);
+  }
 }
 
 /**
- * A cheaper `json` for ids, codes and numbers, which hold no control character and are never empty.
- * Prisma wraps every parameter in JSON, so the quotes of a JSON one are escaped and read back again.
+ * A backend that waits for a synchronous standby ignores its timeouts and its closed socket, so each
+ * commit that is given up on leaves one behind. After a failure, no write starts while any still waits.
  */
-export function textArray(values: Iterable<string | number | null>): Prisma.Sql {
-  return Prisma.sql`string_to_array(${[...values].join("\x7f")}, chr(127), '')`;
-}
+function createStallGuard(
+  db: Session,
+  stalledAfterMs: number,
+): <Value>(write: () => Promise<Value>) => Promise<Value> {
+  let suspect = true;
 
-export async function ping(db: Session): Promise<void> {
-  await db.query(Prisma.sql`SELECT 1`);
+  async function check(): Promise<void> {
+    const { rows } = await db.query(Prisma.sql`
+      SELECT FROM pg_stat_activity WHERE wait_event = 'SyncRep'
+        AND query_start < now() - ${stalledAfterMs}::float8 * interval '1 millisecond' LIMIT 1`);
+    if (rows.length === 0) return void (suspect = false);
+    throw unavailable("The database's standby", new Error("Earlier commits still wait for it."));
+  }
+
+  return async (write) => {
+    if (suspect) await check();
+    return write().catch((error: unknown) => {
+      if (error instanceof Fault && error.code === "UNAVAILABLE") suspect = true;
+      throw error;
+    });
+  };
 }

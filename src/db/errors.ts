@@ -1,27 +1,29 @@
-import { Contention, Fault, unavailable } from "../domain/fault.ts";
-import { Prisma } from "./generated/client.ts";
+import pg from "pg";
+import { Contention, LockTimeout, Rejection, unavailable } from "../domain/fault.ts";
 
-/** Lock timeout, deadlock, serialisation failure, unique violation: a rival got there first. */
-const CONTENTION = new Set(["55P03", "40P01", "40001", "23505"]);
+/** Lock not available, and deadlock. */
+const LOCK_TIMEOUTS = new Set(["55P03", "40P01"]);
+/** A failed guard, and a unique violation: a concurrent writer got there first. */
+const LOST_RACES = new Set(["40001", "23505"]);
+/** Bad data, a constraint, a trigger, a program limit, an exception raised in PL/pgSQL. */
+const REJECTION_CLASSES = new Set(["22", "23", "27", "54", "P0"]);
+/** A missing column, function or privilege. */
+const MISTAKE_CLASS = "42";
+const NO_SUCH_STATEMENT = "26000";
 
-/** Connection, read-only standby, sign-in, missing database, resources, shutdown or timeout, I/O. */
-const OUTAGE_CLASSES = new Set(["08", "25", "28", "3D", "53", "57", "58"]);
+/** A pooler has moved the connection to a session that lacks a prepared statement. */
+export class StatementLost extends Error {}
 
-interface AdapterError {
-  cause?: { originalCode?: string };
-  meta?: { driverAdapterError?: AdapterError };
-}
-
-/** Sorts a failure into contention, an outage, or a bug, which is passed on as it is. */
-export function rethrow(error: unknown): never {
-  const bugs = [TypeError, RangeError, Prisma.PrismaClientValidationError];
-  if ([Fault, Contention, ...bugs].some((known) => error instanceof known)) throw error;
-
-  const { meta, cause } = error as AdapterError;
-  const sqlState = (meta?.driverAdapterError?.cause ?? cause)?.originalCode;
-  if (sqlState && CONTENTION.has(sqlState)) throw new Contention(sqlState, { cause: error });
-  // Without a SQLSTATE the server never answered, so the fate of a commit is unknown.
-  if (!sqlState || OUTAGE_CLASSES.has(sqlState.slice(0, 2)))
-    throw unavailable("The database", error);
-  throw error;
+/**
+ * Says what a failure of the driver means. Only the codes named here are known to roll back. Any
+ * other may have come after the commit, as a pooler's XX000 does, so its work is never run again.
+ */
+export function classify(error: unknown): Error {
+  if (!(error instanceof pg.DatabaseError)) return unavailable("The database", error);
+  const { code = "", message } = error;
+  if (LOCK_TIMEOUTS.has(code)) return new LockTimeout(message, { cause: error });
+  if (LOST_RACES.has(code)) return new Contention(message, { cause: error });
+  if (REJECTION_CLASSES.has(code.slice(0, 2))) return new Rejection(message, { cause: error });
+  if (code === NO_SUCH_STATEMENT) return new StatementLost(message, { cause: error });
+  return code.startsWith(MISTAKE_CLASS) ? error : unavailable("The database", error);
 }

@@ -1,41 +1,65 @@
-import type { Coupon } from "../domain/coupon.ts";
-import { textArray, type Session } from "./database.ts";
-import { Prisma } from "./generated/client.ts";
-import { toCouponMap, type CouponRow } from "./rows.ts";
-
 // Locks are taken in one order, so that no two transactions wait for each other:
-// coupons by id, then the lock on names, then claims.
+// coupons by id, then the lock on names, then claims by id.
+import { isId } from "../domain/id.ts";
+import type { Database } from "./database.ts";
+import { Prisma } from "./generated/client.ts";
+import { textArray } from "./sql.ts";
+import type { Transaction } from "./transaction.ts";
 
-/** What to do about a row that another transaction holds. */
-export type WhenLocked = "wait" | "skip";
+const { sql, raw } = Prisma;
 
-/** `FOR UPDATE` would deadlock with the foreign key check of a claim's insert. */
-export function lockClause(whenLocked: WhenLocked): Prisma.Sql {
-  return Prisma.raw(`ORDER BY id FOR NO KEY UPDATE ${whenLocked === "skip" ? "SKIP LOCKED" : ""}`);
+/** One statement for each table that the ids belong to. */
+function lockStatements(ids: string[], lock: string): Prisma.Sql[] {
+  const distinct = [...new Set(ids)];
+  const coupons = distinct.filter((id) => isId("cpn", id));
+  const claims = distinct.filter((id) => isId("clm", id));
+  return Object.entries({ coupons, claims })
+    .filter(([, ids]) => ids.length > 0)
+    .map(
+      ([table, ids]) =>
+        sql`SELECT id FROM ${raw(table)} WHERE id = ANY(${textArray(ids)}) ORDER BY id ${raw(lock)}`,
+    );
 }
 
-/** Other tables must be read in a later statement: this one sees them as before it waited. */
-export async function lockCoupons(
-  tx: Session,
-  ids: Iterable<string>,
-  whenLocked: WhenLocked,
-): Promise<Map<string, Coupon>> {
-  const { rows, now } = await tx.query<CouponRow>(
-    Prisma.sql`SELECT * FROM coupons WHERE id = ANY(${textArray(ids)}) ${lockClause(whenLocked)}`,
-  );
-  return toCouponMap(rows, now);
+/** Locks coupons and claims. Read them in a later statement: this one's snapshot predates its wait. */
+export async function lockRows(tx: Transaction, ids: string[]): Promise<void> {
+  for (const statement of lockStatements(ids, "FOR NO KEY UPDATE")) await tx.execute(statement);
+}
+
+/** Sets how long each later statement of the transaction may wait for a lock. */
+export async function setLockTimeout(tx: Transaction, ms: number): Promise<void> {
+  await tx.execute(sql`SELECT set_config('lock_timeout', ${Math.ceil(ms)}, true)`);
+}
+
+/** Those of the rows that another transaction holds at this moment. */
+export function findLockedRows(db: Database, ids: string[]): Promise<Set<string>> {
+  return db.transaction(async (tx) => {
+    const locked = new Set<string>();
+    for (const statement of lockStatements(ids, "")) {
+      const { rows } = await tx.query<{ id: string }>(
+        sql`WITH free AS (${statement} FOR NO KEY UPDATE SKIP LOCKED)
+            (${statement}) EXCEPT SELECT id FROM free`,
+      );
+      for (const { id } of rows) locked.add(id);
+    }
+    return locked;
+  });
 }
 
 const ADVISORY_SPACE = 0x636f7570; // "coup"
 const ADVISORY_LOCKS = {
-  /** Held while a coupon code or a creation's idempotency key is checked and taken. */
+  /** Held while a promo code or a creation's idempotency key is checked and taken. */
   names: 1,
   /** Held while events are given their positions. */
   feed: 2,
 };
 
 /** Held until the transaction ends. */
-export async function lockAdvisory(tx: Session, name: keyof typeof ADVISORY_LOCKS): Promise<void> {
-  await tx.prisma
-    .$executeRaw`SELECT pg_advisory_xact_lock(${ADVISORY_SPACE}::int, ${ADVISORY_LOCKS[name]}::int)`;
+export async function lockAdvisory(
+  tx: Transaction,
+  name: keyof typeof ADVISORY_LOCKS,
+): Promise<void> {
+  await tx.execute(
+    sql`SELECT pg_advisory_xact_lock(${ADVISORY_SPACE}::int, ${ADVISORY_LOCKS[name]}::int)`,
+  );
 }

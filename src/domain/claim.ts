@@ -21,6 +21,9 @@ export interface Claim {
   couponId: string;
   userId: string;
   code: string;
+  idempotencyKey: string | null;
+  /** Which unit of the user's allowance it takes; null if the coupon had no limit. */
+  slot: number | null;
   discount: Discount;
   claimedAt: number;
   expiresAt: number | null;

@@ -1,13 +1,18 @@
-import { allowanceOf, takeSlot, type Allowance } from "./allowance.ts";
-import { canReach, type KnownCaller } from "./caller.ts";
+import { held, takeSlot } from "./allowance.ts";
+import { canReach, canSeeClaim, type KnownCaller } from "./caller.ts";
 import type { Claim } from "./claim.ts";
 import { newClaimCode } from "./code.ts";
 import { couponStatus, type Coupon } from "./coupon.ts";
-import { idMaker } from "./id.ts";
-import { notFound, type ClaimResult, type ConflictCode } from "./result.ts";
-import { checkCouponVersion, couponConflict, type Expectation } from "./version.ts";
+import { Draft, type Changes, type Snapshot } from "./draft.ts";
+import { conflict, isRefusal, notFound, rolledBack } from "./result.ts";
+import type { ClaimResult, Conflict, ConflictCode } from "./result.ts";
+import type { Transition } from "./transitions.ts";
+import { checkClaimVersion, checkCouponVersion, couponConflict, isExact } from "./version.ts";
+import { VERSION_LIMITS, type Expectation } from "./version.ts";
 
-export interface ClaimRequest {
+/** Asks for a new claim. */
+export interface IssueRequest {
+  kind: "issue";
   caller: KnownCaller;
   couponId: string;
   userId: string;
@@ -15,97 +20,114 @@ export interface ClaimRequest {
   expectation: Expectation;
 }
 
-/** What some requests need to know, all from one instant. */
-export interface ClaimSnapshot {
-  now: number;
-  coupons: ReadonlyMap<string, Coupon>;
-  /** By `holderOf`: the slot of each claim held, up to the coupon's limit. */
-  slots: ReadonlyMap<string, readonly (number | null)[]>;
-  /** By `retryOf`: the claim that an idempotency key has already made. */
-  earlier: ReadonlyMap<string, Claim>;
+/** Asks for one step in the life of a claim that exists. */
+export interface TransitionRequest {
+  kind: "transition";
+  caller: KnownCaller;
+  claimId: string;
+  transition: Transition;
+  expectation: Expectation;
 }
 
-export interface Grant {
-  claim: Claim;
-  request: ClaimRequest;
-  slot: number | null;
-  couponVersion: number;
-}
+export type ClaimRequest = IssueRequest | TransitionRequest;
 
-interface ClaimDecision {
-  /** One for each request, in order. They stand only if their coupon's grants are written. */
+export interface Decision {
+  /** One for each request, in order. They stand only once the changes are written. */
   results: ClaimResult[];
-  grants: Grant[];
+  changes: Changes;
 }
 
 /** The terms that a shopper saw and that a claim freezes. */
 const OFFER = ["discount", "redeemBy", "claimLifetimeSeconds"];
 const NO_ORDERS: readonly string[] = [];
 
-export function holderOf({ couponId, userId }: { couponId: string; userId: string }): string {
-  return `${couponId}\n${userId}`;
+/** Answers the requests as if they came one after another. Every change to a claim is decided here. */
+export function decide(snapshot: Snapshot, requests: ClaimRequest[]): Decision {
+  const draft = new Draft(snapshot);
+  const results = requests.map((request) =>
+    request.kind === "issue" ? issue(draft, request) : transition(draft, request),
+  );
+  return { results, changes: draft.changes };
 }
 
-export function retryOf(holder: string, idempotencyKey: string): string {
-  return `${holder}\n${idempotencyKey}`;
-}
-
-/** Answers the requests as if they came one after another. Every way to claim goes through here. */
-export function decideClaims(snapshot: ClaimSnapshot, requests: ClaimRequest[]): ClaimDecision {
-  const coupons = new Map(snapshot.coupons);
-  const earlier = new Map(snapshot.earlier);
-  const allowances = new Map<string, Allowance>();
-  const grants: Grant[] = [];
-  const newId = idMaker("clm", snapshot.now);
-
-  const results = requests.map((request): ClaimResult => {
-    const holder = holderOf(request);
-    const retry = request.idempotencyKey && retryOf(holder, request.idempotencyKey);
-    const first = retry && earlier.get(retry);
-    if (first) return { kind: "claim", claim: first, replayed: true };
-
-    const coupon = coupons.get(request.couponId);
-    if (!coupon || !canReach(request.caller, coupon)) return notFound("couponId", "coupon");
-
-    const allowance = allowances.get(holder) ?? allowanceOf(snapshot.slots.get(holder));
-    allowances.set(holder, allowance);
-    const code = obstacle(coupon, allowance.held);
-    if (code) return couponConflict(code, coupon, request.expectation);
-    const stale = checkCouponVersion(coupon, request.expectation, OFFER);
-    if (stale) return stale;
-
-    const after = afterOneClaim(coupon);
-    const slot = coupon.perUserLimit === null ? null : takeSlot(allowance);
-    const granted = grant(newId(), request, after, slot);
-    grants.push(granted);
-    coupons.set(coupon.id, after);
-    if (retry) earlier.set(retry, granted.claim);
-    return { kind: "claim", claim: granted.claim, replayed: false };
+/** The decision for an atomic call in which an item was refused: only earlier calls' claims stand. */
+export function rollBack(
+  snapshot: Snapshot,
+  requests: ClaimRequest[],
+  { results }: Decision,
+): Decision {
+  const draft = new Draft(snapshot);
+  const undone = results.map((result, n) => {
+    if (!isRefusal(result) && snapshot.claims.has(result.claim.id)) {
+      return replay(draft, result.claim);
+    }
+    const request = requests[n];
+    return rolledBack(
+      result,
+      request?.kind === "issue" ? draft.coupon(request.couponId) : undefined,
+    );
   });
-  return { results, grants };
+  return { results: undone, changes: draft.changes };
 }
 
-function obstacle(coupon: Coupon, held: number): ConflictCode | null {
+function issue(draft: Draft, request: IssueRequest): ClaimResult {
+  const { caller, couponId, idempotencyKey, expectation } = request;
+  const first = idempotencyKey && draft.claimByIdempotencyKey(request, idempotencyKey);
+  if (first) return replay(draft, first);
+
+  const coupon = draft.coupon(couponId);
+  if (!coupon || !canReach(caller, coupon)) return notFound("couponId", "coupon");
+  const allowance = draft.allowance(request);
+  const code = obstacleToIssue(coupon, held(allowance));
+  const refusal = code
+    ? couponConflict(code, coupon, expectation)
+    : checkCouponVersion(coupon, expectation, OFFER);
+  if (refusal) {
+    if (!survivesDrift(draft, request, refusal)) draft.requireExactVersion(couponId);
+    return refusal;
+  }
+
+  const [slot, rest] = coupon.perUserLimit === null ? [null, allowance] : takeSlot(allowance);
+  const claim = newClaim(draft.newClaimId(), request, draft.moveStock(coupon, -1), slot);
+  draft.create(claim, rest, caller.actor);
+  if (isExact(expectation)) draft.requireExactVersion(couponId);
+  return { kind: "claim", claim, replayed: false };
+}
+
+function obstacleToIssue(coupon: Coupon, held: number): ConflictCode | null {
   const status = couponStatus(coupon);
   if (status === "SCHEDULED") return "NOT_STARTED";
   if (status !== "ACTIVE") return status;
-  return held >= (coupon.perUserLimit ?? Infinity) ? "USER_LIMIT_REACHED" : null;
+  if (held >= (coupon.perUserLimit ?? Infinity)) return "USER_LIMIT_REACHED";
+  return coupon.version >= VERSION_LIMITS.claim ? "VERSION_LIMIT_REACHED" : null;
 }
 
-function afterOneClaim(coupon: Coupon): Coupon {
-  const { stock, version, asOf } = coupon;
-  return { ...coupon, stock: stock - 1, version: version + 1, updatedAt: asOf };
+/**
+ * Whether a refusal that follows this batch's own claims is true even if other writers move the stock
+ * before the write. A user's limit is, if the stored claims alone fill it, or the batch's alone.
+ */
+function survivesDrift(draft: Draft, request: IssueRequest, { code }: Conflict): boolean {
+  if (code !== "USER_LIMIT_REACHED") return false;
+  const stored = held(draft.storedAllowance(request));
+  return stored === 0 || stored === held(draft.allowance(request));
 }
 
-function grant(id: string, request: ClaimRequest, coupon: Coupon, slot: number | null): Grant {
+function newClaim(
+  id: string,
+  { userId, idempotencyKey }: IssueRequest,
+  coupon: Coupon,
+  slot: number | null,
+): Claim & { coupon: Coupon } {
   const { asOf: now, redeemBy, claimLifetimeSeconds } = coupon;
   const expiry = Math.min(redeemBy ?? Infinity, now + (claimLifetimeSeconds ?? Infinity) * 1000);
-  const claim: Claim = {
+  return {
     id,
     version: 1,
     couponId: coupon.id,
-    userId: request.userId,
+    userId,
     code: newClaimCode(),
+    idempotencyKey,
+    slot,
     discount: coupon.discount,
     claimedAt: now,
     expiresAt: expiry === Infinity ? null : expiry,
@@ -117,5 +139,26 @@ function grant(id: string, request: ClaimRequest, coupon: Coupon, slot: number |
     asOf: now,
     coupon,
   };
-  return { claim, request, slot, couponVersion: coupon.version };
+}
+
+function transition(draft: Draft, request: TransitionRequest): ClaimResult {
+  const { caller, claimId, expectation } = request;
+  const claim = draft.claim(claimId);
+  if (!claim || !canSeeClaim(caller, claim)) return notFound("id", "claim");
+
+  const step = request.transition(claim);
+  if (step === "REPLAY") return replay(draft, claim);
+  if (typeof step === "string") return conflict(step, claim);
+  if ("problems" in step) return step;
+  const { version } = draft.coupon(claim.couponId) as Coupon;
+  if (step.set.state === "RETURNED" && version >= VERSION_LIMITS.cancellation) {
+    return conflict("VERSION_LIMIT_REACHED", claim);
+  }
+  const stale = checkClaimVersion(claim, expectation);
+  return stale ?? { kind: "claim", claim: draft.apply(claim, step, caller.actor), replayed: false };
+}
+
+function replay(draft: Draft, claim: Claim): ClaimResult {
+  draft.replay(claim);
+  return { kind: "claim", claim, replayed: true };
 }

@@ -9,7 +9,7 @@ import {
 } from "./coupon.ts";
 import { couponEvent, describeSettings, type AuditEvent } from "./event.ts";
 import { invalid, notFound, type CouponResult, type Refusal } from "./result.ts";
-import { checkCouponVersion, couponConflict, type Expectation } from "./version.ts";
+import { checkCouponVersion, couponConflict, VERSION_LIMITS, type Expectation } from "./version.ts";
 
 /** Either a patch or a change of state. */
 export interface Edit {
@@ -74,6 +74,9 @@ function refuse(coupon: Coupon, edit: Edit, takenCodes: Set<string | null>): Ref
   }
   if (coupon.state === "ARCHIVED" && state !== "ARCHIVED") {
     return couponConflict("ARCHIVED", coupon, expectation);
+  }
+  if (coupon.version >= VERSION_LIMITS.edit) {
+    return couponConflict("VERSION_LIMIT_REACHED", coupon, expectation);
   }
   if ((patch.quantity ?? Infinity) < issued(coupon)) {
     return couponConflict("QUANTITY_BELOW_ISSUED", coupon, expectation);

@@ -27,8 +27,14 @@ export class Fault extends Error {
   }
 }
 
-/** A rival held what a write needed for too long. Nothing was written. */
+/** A concurrent writer got in the way. Nothing was written, so the work can be run again. */
 export class Contention extends Error {}
+
+/** A concurrent writer held a lock for longer than the write would wait. */
+export class LockTimeout extends Contention {}
+
+/** The database refused something in the write, and rolled all of it back. */
+export class Rejection extends Error {}
 
 export function overloaded(): Fault {
   return new Fault("OVERLOADED", "The service is at capacity and did nothing. Try again shortly.", {

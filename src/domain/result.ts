@@ -1,5 +1,6 @@
 import type { Claim } from "./claim.ts";
 import type { Coupon } from "./coupon.ts";
+import { Contention } from "./fault.ts";
 
 const CONFLICT_MESSAGES = {
   VERSION_CONFLICT: "It has changed since the expected version.",
@@ -12,6 +13,8 @@ const CONFLICT_MESSAGES = {
   QUANTITY_BELOW_ISSUED: "The quantity cannot be less than the number already issued.",
   CODE_TAKEN: "Another coupon has this code. Codes that differ only in case are the same.",
   CONTENDED: "Other writers kept it busy for too long, and nothing was written. Try again.",
+  VERSION_LIMIT_REACHED:
+    "The coupon has changed so often that its version is about to overflow. Create a new coupon.",
   ROLLED_BACK: "Another item of this atomic call was refused, so this one was not written.",
   ALREADY_RESERVED: "An order holds this claim.",
   ALREADY_REDEEMED: "The claim has been redeemed.",
@@ -70,6 +73,12 @@ export function conflict(
   changedFields: string[] = [],
 ): Conflict {
   return { kind: "conflict", code, message: CONFLICT_MESSAGES[code], current, changedFields };
+}
+
+/** For `catch`: a wait that ran out is an ordinary refusal, and anything else is still an error. */
+export function asContended(error: unknown): Conflict {
+  if (error instanceof Contention) return conflict("CONTENDED");
+  throw error;
 }
 
 export function invalid(code: InvalidCode, problems: Problem[]): Invalid {

@@ -12,6 +12,16 @@ export interface Expectation {
   ifMatch?: number[];
 }
 
+/**
+ * The version of a coupon at which each kind of change is refused. A version is a 32-bit integer, so
+ * claims stop first, and leave room for cancellations and then for a pause or an edit.
+ */
+export const VERSION_LIMITS = {
+  claim: 2 ** 31 - 20_000_000,
+  cancellation: 2 ** 31 - 1_000_000,
+  edit: 2 ** 31 - 1,
+};
+
 /** The versions that the write may build on, or null if any will do. */
 function expectedVersions({ expectedVersion, match, ifMatch }: Expectation): number[] | null {
   const named = match === "ANY" ? null : (expectedVersion ?? null);
@@ -21,6 +31,11 @@ function expectedVersions({ expectedVersion, match, ifMatch }: Expectation): num
 
 export function isBlind(expectation: Expectation): boolean {
   return expectation.match !== "ANY" && expectedVersions(expectation) === null;
+}
+
+/** Whether the write holds to a version that any stock movement would outdate. */
+export function isExact(expectation: Expectation): boolean {
+  return expectation.match !== "COMPATIBLE" && expectedVersions(expectation) !== null;
 }
 
 function editedSince(coupon: Coupon, version: number): string[] {

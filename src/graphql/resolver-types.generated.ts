@@ -230,6 +230,7 @@ export type ErrorCode =
   | 'SOLD_OUT'
   | 'USER_LIMIT_REACHED'
   | 'VERSION_CONFLICT'
+  | 'VERSION_LIMIT_REACHED'
   | 'VERSION_REQUIRED';
 
 export type Event = {

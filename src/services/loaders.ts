@@ -1,5 +1,5 @@
 import DataLoader from "dataloader";
-import type { Session } from "../db/database.ts";
+import type { Database } from "../db/database.ts";
 import { listClaims, readClaims, type ClaimFilter } from "../db/claims/find.ts";
 import { readCoupons } from "../db/coupons/find.ts";
 import type { Claim } from "../domain/claim.ts";
@@ -26,7 +26,7 @@ interface CouponClaims {
 
 const OPTIONS = { cache: false, batchScheduleFn: (dispatch: () => void) => setImmediate(dispatch) };
 
-export function createLoaders(db: Session): Loaders {
+export function createLoaders(db: Database): Loaders {
   return {
     coupon: byKey((ids) => readCoupons(db, "id", ids)),
     couponByCode: byKey((codes) => readCoupons(db, "code_key", codes)),
@@ -40,7 +40,7 @@ export function createLoaders(db: Session): Loaders {
 }
 
 function byKey<Value>(
-  read: (keys: Set<string>) => Promise<Map<string | null, Value>>,
+  read: (keys: Set<string>) => Promise<Map<string, Value>>,
 ): DataLoader<string, Value | null> {
   return new DataLoader(async (keys) => {
     const found = await read(new Set(keys));
@@ -49,7 +49,7 @@ function byKey<Value>(
 }
 
 /** One statement for each distinct filter. No page waits for another filter's, or fails with it. */
-function loadPages(db: Session, wanted: readonly CouponClaims[]): Promise<Page<Claim>>[] {
+function loadPages(db: Database, wanted: readonly CouponClaims[]): Promise<Page<Claim>>[] {
   const groups = new Map<string, { couponIds: string[]; pages?: Promise<Page<Claim>[]> }>();
   const places = wanted.map(({ couponId, filter }) => {
     const key = JSON.stringify(filter);

@@ -1,33 +1,35 @@
 import type { Config } from "../config.ts";
 import type { Database } from "../db/database.ts";
+import { findLockedRows } from "../db/locks.ts";
+import type { Edit } from "../domain/decide-edits.ts";
+import type { ClaimResult, CouponResult } from "../domain/result.ts";
 import type { Redis } from "../redis/connect.ts";
 import type { Logger } from "../telemetry/log.ts";
-import { createMetrics } from "../telemetry/metrics.ts";
-import { createGate } from "./batching/keyed-semaphore.ts";
-import { STRATEGIES } from "./claims/strategies.ts";
-import { createChangeCommitter } from "./commit-changes.ts";
-import { createSubscriptionQuota } from "./coupons/subscription-quota.ts";
-import { createLoaders } from "./loaders.ts";
-import { createObserver } from "./observe.ts";
-import { createRateLimit } from "./rate-limit.ts";
-import type { ClaimChange } from "../domain/decide-transition.ts";
-import type { Gate } from "./batching/keyed-semaphore.ts";
+import { createMetrics, type Metrics } from "../telemetry/metrics.ts";
+import type { BulkJob } from "./batching/bulk.ts";
+import { createKeyedSemaphore, type KeyedSemaphore } from "./batching/keyed-semaphore.ts";
+import { Scheduler } from "./batching/scheduler.ts";
+import { writeClaims, type ClaimJob } from "./claims/pipeline.ts";
+import { createStrategy, type Strategy } from "./claims/strategies.ts";
+import { writeCouponEdits } from "./coupons/edit.ts";
 import type { Subscriber } from "./coupons/poll.ts";
-import type { Loaders } from "./loaders.ts";
-import type { Observe } from "./observe.ts";
-import type { RateLimit } from "./rate-limit.ts";
-import type { Store } from "./store.ts";
-import type { Strategy } from "./strategies/strategy.ts";
-import type { SubscriptionQuota } from "./coupons/subscription-quota.ts";
+import { createSubscriptionQuota, type SubscriptionQuota } from "./coupons/subscription-quota.ts";
+import { createLoaders, type Loaders } from "./loaders.ts";
+import { createObserver, type Observe } from "./observe.ts";
+import { createRateLimit, type RateLimit } from "./rate-limit.ts";
 
-/** The long-lived parts that the use cases share. Each use case takes this, a caller and input. */
-export interface Services extends Store {
+/** The long-lived parts. Each use case takes those that it needs, a caller and its arguments. */
+export interface Services {
+  db: Database;
+  metrics: Metrics;
   loaders: Loaders;
-  strategy: Strategy;
-  /** True if the change was written; false if its claim moved first. */
-  commitChange(change: ClaimChange): Promise<boolean>;
-  /** Keeps writers that will wait for one database lock to one connection between them. */
-  oneAtATime: Gate;
+  /** Batches every change to claims, and writes it by `claims/pipeline.ts`. */
+  claimWrites: Scheduler<ClaimJob, ClaimResult[]>;
+  /** Where a single claim goes: `claimWrites`, unless COUPOND_STRATEGY names another way. */
+  submitClaim: Strategy;
+  couponWrites: Scheduler<BulkJob<Edit>, CouponResult[]>;
+  /** Keeps writers that will wait for one advisory lock to one connection between them. */
+  mutex: KeyedSemaphore;
   limitMutations: RateLimit;
   limitWrongCodes: RateLimit;
   observe: Observe;
@@ -43,16 +45,36 @@ export function createServices(
   log: Logger,
 ): Services {
   const metrics = createMetrics();
-  // One stuck coupon's queue must leave room for the others.
-  const maxQueue = Math.ceil(config.COUPOND_MAX_IN_FLIGHT * 0.75);
-  const options = { db, metrics, redis, maxQueue, leaseMs: config.COUPOND_LOCK_LEASE_MS };
+  const options = {
+    db,
+    metrics,
+    // One stuck coupon's queue must leave room for the others.
+    maxQueue: Math.ceil(config.COUPOND_MAX_IN_FLIGHT * 0.75),
+    lockTimeoutMs: config.COUPOND_LOCK_TIMEOUT_MS,
+    lockWaits: { free: Math.max(1, Math.floor(0.4 * config.COUPOND_POOL_SIZE)) },
+    findLocked: (rows: string[]) => findLockedRows(db, rows),
+  };
+  const claimWrites: Services["claimWrites"] = new Scheduler(
+    (jobs, locking) => writeClaims(options, jobs, locking),
+    options,
+  );
+  const leaseMs = config.COUPOND_LOCK_LEASE_MS;
   return {
     db,
     metrics,
     loaders: createLoaders(db),
-    strategy: STRATEGIES[config.COUPOND_STRATEGY](options),
-    commitChange: createChangeCommitter(options),
-    oneAtATime: createGate(1, options),
+    claimWrites,
+    submitClaim: createStrategy(config.COUPOND_STRATEGY, {
+      ...options,
+      claimWrites,
+      redis,
+      leaseMs,
+    }),
+    couponWrites: new Scheduler(
+      (jobs, locking) => writeCouponEdits(options, jobs, locking),
+      options,
+    ),
+    mutex: createKeyedSemaphore(1, options),
     limitMutations: createRateLimit("mutations", config.COUPOND_USER_MUTATIONS_PER_MINUTE, redis),
     limitWrongCodes: createRateLimit("wrong codes", config.COUPOND_WRONG_CODES_PER_MINUTE, redis),
     observe: createObserver(metrics, log),

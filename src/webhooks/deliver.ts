@@ -6,7 +6,7 @@ import {
 } from "../db/events/consumers.ts";
 import { repeat, type Stop } from "../services/background-task.ts";
 import { readForConsumer } from "../services/events/feed.ts";
-import type { Store } from "../services/store.ts";
+import type { Services } from "../services/services.ts";
 import type { Logger } from "../telemetry/log.ts";
 import { MOST_EVENTS, webhookMessage } from "./message.ts";
 import { StatusError, type Receiver } from "./receiver.ts";
@@ -21,7 +21,7 @@ const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
 
 /** Sends the feed to the receiver, in order and at least once. A lease picks the instance. */
 export function startWebhookDelivery(
-  { db, metrics }: Store,
+  { db, metrics }: Pick<Services, "db" | "metrics">,
   receiver: Receiver,
   log: Logger,
 ): Stop {

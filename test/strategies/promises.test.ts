@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { STRATEGY_NAMES } from "../../src/services/strategies/strategy.ts";
+import { STRATEGY_NAMES } from "../../src/services/claims/strategies.ts";
 import { useApp } from "../support/app.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
 import { whileLocked } from "../support/row-lock.ts";

@@ -1,5 +1,5 @@
 import type { Claim } from "../../domain/claim.ts";
-import { toClaim, type ClaimRow } from "../rows.ts";
+import { toClaim, type ClaimRow } from "./rows.ts";
 import { onlyRow, withSnapshot, type Rows } from "../long-read.ts";
 
 /** An id is also well formed as a promo code, so the id wins. */

@@ -1,9 +1,9 @@
 import type { Claim, ClaimStatus } from "../../domain/claim.ts";
 import { toPage, type Page, type PageRequest } from "../../domain/page.ts";
-import { json, textArray, type Session } from "../database.ts";
-import { FILTER_TIME } from "../filter-time.ts";
+import type { Database, Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
-import { toClaim, type ClaimRow } from "../rows.ts";
+import { FILTER_TIME, json, textArray } from "../sql.ts";
+import { toClaim, type ClaimRow } from "./rows.ts";
 
 const { sql, empty, raw } = Prisma;
 
@@ -23,6 +23,11 @@ const HAS_STATUS: Record<ClaimStatus, Prisma.Sql> = {
   CANCELLED: sql`state IN ('RETURNED', 'VOIDED')`,
 };
 
+/** True or null, for a row with a "couponId" and a "userId": one probe of claims_idempotency_key. */
+export const HAS_CLAIMED = sql`(
+  SELECT true FROM claims WHERE user_id || E'\n' || coupon_id = "userId" || E'\n' || "couponId"
+  ORDER BY idempotency_key LIMIT 1)`;
+
 /** Sorts after every id. */
 const START = "~";
 
@@ -37,13 +42,24 @@ export async function readClaims(
   return new Map(rows.map((row) => [row[by], toClaim(row, now)]));
 }
 
+/** For each pair, whether the user has ever claimed the coupon. */
+export async function haveClaimed(
+  db: Session,
+  pairs: { couponId: string; userId: string }[],
+): Promise<boolean[]> {
+  const { rows } = await db.query<{ claimed: boolean }>(sql`
+    SELECT ${HAS_CLAIMED} IS NOT NULL AS claimed
+    FROM json_to_recordset(${json(pairs)}) AS asked("couponId" text, "userId" text)`);
+  return rows.map(({ claimed }) => claimed);
+}
+
 /** One page for each coupon, in one statement. A null coupon stands for all of them. */
 export async function listClaims(
-  db: Session,
+  db: Database,
   couponIds: string[] | [null],
   filter: ClaimFilter,
 ): Promise<Page<Claim>[]> {
-  const { rows } = await db.query<{ claims: ClaimRow[] | null; as_of: number }>(sql`
+  const { rows } = await db.search<{ claims: ClaimRow[] | null; as_of: number }>(sql`
     SELECT (SELECT json_agg(page) FROM (${pageQuery(filter, couponIds[0] !== null)}) page) AS claims,
            ${FILTER_TIME} AS as_of
     FROM json_array_elements_text(${json(couponIds)}) AS wanted(id)`);

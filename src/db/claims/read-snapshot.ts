@@ -1,66 +1,81 @@
-import {
-  holderOf,
-  retryOf,
-  type ClaimRequest,
-  type ClaimSnapshot,
-} from "../../domain/decide-claims.ts";
-import { textArray, type Session } from "../database.ts";
+import type { Allowance } from "../../domain/allowance.ts";
+import type { ClaimRequest } from "../../domain/decide-claims.ts";
+import { holderOf, type Snapshot } from "../../domain/draft.ts";
+import { COUPON_COLUMNS, toCouponMap, type CouponRow } from "../coupons/columns.ts";
+import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
-import { toClaim, toCouponMap, type ClaimRow, type CouponRow } from "../rows.ts";
+import { textArray } from "../sql.ts";
+import { HAS_CLAIMED } from "./find.ts";
+import { toClaim, type ClaimRow } from "./rows.ts";
+
+const { sql } = Prisma;
 
 interface SnapshotRow {
   coupons: CouponRow[] | null;
-  holdings: { couponId: string; userId: string; slots: (number | null)[] }[] | null;
-  earlier: (ClaimRow & { idempotency_key: string })[] | null;
+  claims: ClaimRow[] | null;
+  allowances: (Allowance & { couponId: string; userId: string })[] | null;
 }
 
-/**
- * One statement, so one instant. Every claim and cancellation raises its coupon's version, so a
- * write guarded on that version knows that the users' holdings are still as read here.
- */
-export async function readClaimSnapshot(
-  db: Session,
-  requests: ClaimRequest[],
-): Promise<ClaimSnapshot> {
-  const couponIds = requests.map((request) => request.couponId);
-  const userIds = textArray(requests.map((request) => request.userId));
-  const keys = textArray(requests.map((request) => request.idempotencyKey));
+/** Fits claims_slot_key and claims_returned_slot_idx, and no other index. */
+const OF_HOLDER = sql`coupon_id || E'\n' || user_id = "couponId" || E'\n' || "userId"`;
+const HELD = sql`FROM claims WHERE ${OF_HOLDER} AND state <> 'RETURNED'`;
 
-  // In a rush most users are new to the coupon, and one probe of an index settles that. Each
-  // sub-select asks for its index's order or its whole key, so no statistics can make it a scan.
-  const { rows, now } = await db.query<SnapshotRow>(Prisma.sql`
-    WITH returner AS MATERIALIZED (
-      SELECT * FROM unnest(${textArray(couponIds)}, ${userIds}, ${keys}) AS asked(coupon, who, key)
-      WHERE (SELECT true FROM claims WHERE user_id || E'\n' || coupon_id = who || E'\n' || coupon
-             ORDER BY idempotency_key LIMIT 1)
+/** Reads what the requests need in one statement, and so at one instant. It takes no lock. */
+export async function readSnapshot(db: Session, requests: ClaimRequest[]): Promise<Snapshot> {
+  const issues = requests.filter((request) => request.kind === "issue");
+  const claimIds = requests.flatMap((it) => (it.kind === "transition" ? it.claimId : []));
+  const couponIds = issues.map(({ couponId }) => couponId);
+
+  const { rows, now } = await db.query<SnapshotRow>(sql`
+    WITH repeat_claimant AS MATERIALIZED (
+      -- In a rush most users are new to the coupon, and one probe of an index settles that.
+      SELECT * FROM unnest(
+        ${textArray(couponIds)}, ${textArray(issues.map(({ userId }) => userId))},
+        ${textArray(issues.map(({ idempotencyKey }) => idempotencyKey))}
+      ) AS asked("couponId", "userId", key) WHERE ${HAS_CLAIMED}
+    ), claim AS MATERIALIZED (
+      SELECT * FROM claims WHERE id = ANY(${textArray(claimIds)})
+      UNION ALL
+      SELECT made.* FROM repeat_claimant, LATERAL (
+        SELECT * FROM claims WHERE user_id || E'\n' || coupon_id = "userId" || E'\n' || "couponId"
+          AND idempotency_key = key LIMIT 1
+      ) made
     )
     SELECT
-      (SELECT json_agg(coupons) FROM coupons
-       WHERE id = ANY(${textArray(new Set(couponIds))})) AS coupons,
-      (SELECT json_agg(holding) FROM (
-         SELECT coupon AS "couponId", who AS "userId", ARRAY(
-           SELECT slot FROM claims
-           WHERE coupon_id || E'\n' || user_id = coupon || E'\n' || who AND state <> 'RETURNED'
-           ORDER BY slot LIMIT (SELECT coalesce(per_user_limit, 0) FROM coupons WHERE id = coupon)
-         ) AS slots
-         FROM (SELECT DISTINCT coupon, who FROM returner) holder
-       ) holding) AS holdings,
-      (SELECT json_agg(claim) FROM returner, LATERAL (
-         SELECT * FROM claims
-         WHERE user_id || E'\n' || coupon_id = who || E'\n' || coupon AND idempotency_key = key
-         OFFSET 0
-       ) claim) AS earlier`);
+      (SELECT json_agg(coupon) FROM (
+         SELECT ${COUPON_COLUMNS} FROM coupons
+         WHERE id = ANY(${textArray(new Set(couponIds))} || ARRAY(SELECT coupon_id FROM claim))
+       ) coupon) AS coupons,
+      (SELECT json_agg(claim) FROM claim) AS claims,
+      (SELECT json_agg(allowance) FROM (${allowancesFor(requests.length)}) allowance) AS allowances`);
 
-  const [{ coupons, holdings, earlier }] = rows as [SnapshotRow];
+  const [{ coupons, claims, allowances }] = rows as [SnapshotRow];
   return {
     now,
     coupons: toCouponMap(coupons ?? [], now),
-    slots: new Map(holdings?.map((holding) => [holderOf(holding), holding.slots])),
-    earlier: new Map(
-      earlier?.map((row) => {
-        const claim = toClaim(row, now);
-        return [retryOf(holderOf(claim), row.idempotency_key), claim];
-      }),
-    ),
+    claims: new Map(claims?.map((row) => [row.id, toClaim(row, now)])),
+    allowances: new Map(allowances?.map((allowance) => [holderOf(allowance), allowance])),
   };
 }
+
+/**
+ * A user's claims are not read: the highest slot is one probe. Gaps are looked for only near the
+ * limit, and among the claims that were given back, since nothing else leaves one.
+ */
+const allowancesFor = (batchSize: number): Prisma.Sql => sql`
+  SELECT "couponId", "userId", highest, unslotted, ARRAY(
+    SELECT gap FROM (
+      SELECT DISTINCT slot AS gap FROM claims
+      WHERE ${OF_HOLDER} AND state = 'RETURNED' AND slot < highest
+        AND highest + unslotted + ${batchSize} > most
+    ) returned WHERE (SELECT true ${HELD} AND slot = gap) IS NULL ORDER BY gap
+  ) AS gaps
+  FROM (
+    SELECT "couponId", "userId", (SELECT per_user_limit FROM coupons WHERE id = "couponId") AS most
+    FROM repeat_claimant GROUP BY 1, 2
+  ) holder, LATERAL (
+    SELECT coalesce((SELECT slot ${HELD} AND slot > 0 ORDER BY slot DESC LIMIT 1), 0) AS highest,
+           (SELECT count(*) FROM (SELECT ${HELD} AND slot IS NULL LIMIT most + ${batchSize}) one) AS unslotted
+    OFFSET 0
+  ) slots
+  WHERE most IS NOT NULL`;

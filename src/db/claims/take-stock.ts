@@ -1,34 +1,26 @@
-import { json, textArray, type Session } from "../database.ts";
-import { Prisma } from "../generated/client.ts";
-import { lockClause } from "../locks.ts";
-
-export interface Take {
-  id: string;
-  /** The version at which the claims were decided. */
-  version: number;
-  n: number;
-}
-
-/** The guarded write. False means that the coupon moved since it was read. */
-export async function takeStock(tx: Session, { id, version, n }: Take, at: Date): Promise<boolean> {
-  const { count } = await tx.prisma.coupon.updateMany({
-    where: { id, version, stock: { gte: n } },
-    data: { stock: { decrement: n }, version: { increment: n }, updatedAt: at },
-  });
-  return count === 1;
-}
+import type { Coupon } from "../../domain/coupon.ts";
+import type { StockMove } from "../../domain/draft.ts";
+import { Contention } from "../../domain/fault.ts";
+import type { Transaction } from "../transaction.ts";
 
 /**
- * The same three conditions for many coupons in one statement; gives the ids that passed.
- * It passes over a locked row, so that one busy coupon cannot hold up the others.
+ * The write guarded on id, version and stock. If no row is updated, the coupon has moved since it was
+ * read. The requests are then decided again, and the new state gives each conflict its code.
  */
-export async function takeStockOfMany(tx: Session, takes: Take[], at: Date): Promise<string[]> {
-  const ids = textArray(takes.map((take) => take.id));
-  const { rows } = await tx.query<{ id: string }>(Prisma.sql`
-    UPDATE coupons SET stock = stock - n, version = coupons.version + n, updated_at = ${at}
-    FROM json_to_recordset(${json(takes)}) AS take(id text, version int, n int)
-    WHERE coupons.id = take.id AND coupons.version = take.version AND stock >= n
-      AND coupons.id = ANY(ARRAY(SELECT id FROM coupons WHERE id = ANY(${ids}) ${lockClause("skip")}))
-    RETURNING coupons.id`);
-  return rows.map((row) => row.id);
+export async function takeStock(
+  tx: Transaction,
+  { before, steps, needs }: StockMove,
+): Promise<void> {
+  const after = steps.at(-1) as Coupon;
+  const { count } = await tx.prisma((prisma) =>
+    prisma.coupon.updateMany({
+      where: { id: before.id, version: before.version, stock: { gte: needs } },
+      data: {
+        stock: { decrement: before.stock - after.stock },
+        version: { increment: steps.length },
+        updatedAt: new Date(after.updatedAt),
+      },
+    }),
+  );
+  if (count === 0) throw new Contention("The coupon has changed since it was read.");
 }

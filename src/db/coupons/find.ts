@@ -1,9 +1,9 @@
 import type { Coupon, CouponStatus } from "../../domain/coupon.ts";
 import { toPage, type Page, type PageRequest } from "../../domain/page.ts";
-import { textArray, type Session } from "../database.ts";
-import { FILTER_TIME } from "../filter-time.ts";
+import type { Database, Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
-import { toCoupon, type CouponRow } from "../rows.ts";
+import { FILTER_TIME, jsonb, textArray } from "../sql.ts";
+import { COUPON_COLUMNS, toCoupon, toCouponMap, type CouponRow } from "./columns.ts";
 
 const { sql, empty, raw } = Prisma;
 
@@ -16,28 +16,37 @@ const STATUS = sql`CASE
   WHEN stock = 0 THEN 'SOLD_OUT'
   ELSE 'ACTIVE' END`;
 
+/** By id, or by the promo code as look-ups normalise it. */
 export async function readCoupons(
   db: Session,
   by: "id" | "code_key",
   keys: Iterable<string>,
-): Promise<Map<string | null, Coupon>> {
-  const { rows, now } = await db.query<CouponRow>(
-    sql`SELECT * FROM coupons WHERE ${raw(by)} = ANY(${textArray(keys)})`,
-  );
-  return new Map(rows.map((row) => [row[by], toCoupon(row, now)]));
+): Promise<Map<string, Coupon>> {
+  const { rows, now } = await db.query<CouponRow & { key: string }>(sql`
+    SELECT ${COUPON_COLUMNS}, ${raw(by)} AS key FROM coupons WHERE ${raw(by)} = ANY(${textArray(keys)})`);
+  return new Map(rows.map((row) => [row.key, toCoupon(row, now)]));
+}
+
+/** The same coupons as they stand now, by id. Only the rows that have changed are sent. */
+export async function refreshCoupons(db: Session, known: Coupon[]): Promise<Map<string, Coupon>> {
+  const versions = Object.fromEntries(known.map(({ id, version }) => [id, version]));
+  const { rows, now } = await db.query<CouponRow>(sql`
+    SELECT ${COUPON_COLUMNS} FROM coupons
+    WHERE id = ANY(${textArray(Object.keys(versions))}) AND version <> (${jsonb(versions)} -> id)::int`);
+  const changed = toCouponMap(rows, now);
+  return new Map(known.map((it) => [it.id, changed.get(it.id) ?? { ...it, asOf: now }]));
 }
 
 export async function listCoupons(
-  db: Session,
+  db: Database,
   request: PageRequest & { status?: CouponStatus | null; onlyPublic: boolean },
 ): Promise<Page<Coupon>> {
   const { first, after, status, onlyPublic } = request;
-  const { rows } = await db.query<CouponRow & { as_of: number }>(sql`
-    SELECT *, ${FILTER_TIME} AS as_of FROM coupons WHERE true
+  const { rows } = await db.search<Coupon>(sql`
+    SELECT ${COUPON_COLUMNS}, ${FILTER_TIME} AS "asOf" FROM coupons WHERE true
       ${after ? sql`AND id < ${after}` : empty}
       ${status ? sql`AND ${STATUS} = ${status}` : empty}
       ${onlyPublic ? sql`AND visibility = 'PUBLIC'` : empty}
     ORDER BY id DESC LIMIT ${first + 1}`);
-  const coupons = rows.map((row) => toCoupon(row, row.as_of));
-  return toPage(coupons, request);
+  return toPage(rows, request);
 }

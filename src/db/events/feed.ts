@@ -1,8 +1,10 @@
 import { EVENT_ID_PREFIX, type FeedBounds } from "../../domain/event-cursor.ts";
 import type { AuditEvent, FeedEvent } from "../../domain/event.ts";
-import { json, type Database, type Session } from "../database.ts";
+import type { Database, Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { lockAdvisory } from "../locks.ts";
+import { json } from "../sql.ts";
+import type { Transaction } from "../transaction.ts";
 
 // `pending_events` is a transactional outbox. A writer stores all of its events there as one row,
 // which is cheap and takes no shared lock. Serial ids commit out of order, so a cursor on them would
@@ -26,7 +28,7 @@ export function eventAt(position: number): Prisma.Sql {
 }
 
 /** Must run after the changed rows are locked: the events of one row then keep their order. */
-export async function appendEvents(tx: Session, events: AuditEvent[]): Promise<void> {
+export async function appendEvents(tx: Transaction, events: AuditEvent[]): Promise<void> {
   if (events.length === 0) return;
   await tx.execute(sql`
     INSERT INTO pending_events (count, events) VALUES (${events.length}, ${json(events)})`);

@@ -6,6 +6,9 @@ import { discount, evenIfFieldsFail } from "./discount.ts";
 import { metadata } from "./metadata.ts";
 import { expectation, id, identifier, instant, MAX_INT, prose, string, whole } from "./values.ts";
 
+/** Settings as a client sent them. */
+export type UncheckedSettings = { [Field in keyof CouponSettings]?: unknown };
+
 const code = string.transform(unmangle).refine((text) => COUPON_CODE.test(text), {
   error: "must be 3 to 64 ASCII letters, digits, hyphens and underscores",
 });

@@ -1,6 +1,5 @@
 import type { GraphQLResolveInfo } from "graphql";
 import type { Caller } from "../../domain/caller.ts";
-import type { CouponState } from "../../domain/coupon.ts";
 import type { Result } from "../../domain/result.ts";
 import {
   cancelClaim,
@@ -11,7 +10,13 @@ import {
 } from "../../services/claims/checkout.ts";
 import { claimCoupon, claimCoupons } from "../../services/claims/claim.ts";
 import { createCoupon } from "../../services/coupons/create.ts";
-import { setCouponState, updateCoupon, updateCoupons } from "../../services/coupons/edit.ts";
+import {
+  archiveCoupon,
+  pauseCoupon,
+  resumeCoupon,
+  updateCoupon,
+  updateCoupons,
+} from "../../services/coupons/edit.ts";
 import type { Services } from "../../services/services.ts";
 import type { Context } from "../context.ts";
 import { underIfMatch } from "../if-match.ts";
@@ -23,16 +28,13 @@ type UseCase<Input, Outcome> = (
   input: Input,
 ) => Promise<Outcome>;
 
-const toState = (state: CouponState) => (services: Services, caller: Caller, input: object) =>
-  setCouponState(services, caller, input, state);
-
 export const Mutation: MutationResolvers = {
   createCoupon: mutation(createCoupon),
   updateCoupon: mutation(updateCoupon),
   updateCoupons: mutation(updateCoupons),
-  pauseCoupon: mutation(toState("PAUSED")),
-  resumeCoupon: mutation(toState("OPEN")),
-  archiveCoupon: mutation(toState("ARCHIVED")),
+  pauseCoupon: mutation(pauseCoupon),
+  resumeCoupon: mutation(resumeCoupon),
+  archiveCoupon: mutation(archiveCoupon),
   claimCoupon: mutation(claimCoupon),
   claimCoupons: mutation(claimCoupons),
   reserveClaim: mutation(reserveClaim),

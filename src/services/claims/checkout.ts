@@ -1,61 +1,85 @@
 import type { z } from "zod";
-import { canSeeClaim, requireKey, requireKnown, type Caller } from "../../domain/caller.ts";
-import {
-  cancel,
-  decideTransition,
-  redeem,
-  release,
-  reserve,
-  reverse,
-  type Transition,
-} from "../../domain/decide-transition.ts";
+import { requireKey, requireKnown, type Caller } from "../../domain/caller.ts";
 import { isId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";
-import {
-  cancelInput,
-  redeemInput,
-  releaseInput,
-  reserveInput,
-  reverseInput,
-} from "../../domain/input/claim.ts";
-import { isRefusal, notFound, type ClaimResult } from "../../domain/result.ts";
+import { cancelInput, redeemInput, releaseInput } from "../../domain/input/claim.ts";
+import { reserveInput, reverseInput } from "../../domain/input/claim.ts";
+import { asContended, isRefusal, notFound, type ClaimResult } from "../../domain/result.ts";
+import { cancel, redeem, release, reserve, reverse } from "../../domain/transitions.ts";
+import type { Transition } from "../../domain/transitions.ts";
 import type { Expectation } from "../../domain/version.ts";
-import { asContended } from "../concurrency/contention.ts";
-import { LOST, untilWon, type Lost } from "../concurrency/retry.ts";
 import type { Services } from "../services.ts";
 
-type UseCase = (services: Services, caller: Caller, given: object) => Promise<ClaimResult>;
+type Needs = Pick<Services, "limitMutations" | "claimWrites" | "loaders">;
+type UseCase<Arguments> = (
+  services: Needs,
+  caller: Caller,
+  given: Target & Arguments,
+) => Promise<ClaimResult>;
 
-export const reserveClaim = useCase(requireKey, reserveInput, (a) =>
-  reserve(a.order, a.ttlSeconds),
-);
-export const releaseClaim = useCase(requireKey, releaseInput, (a) => release(a.orderId));
-export const redeemClaim = useCase(requireKey, redeemInput, (a) => redeem(a.order));
-export const reverseRedemption = useCase(requireKey, reverseInput, (a) =>
-  reverse(a.orderId, a.restore),
-);
-export const cancelClaim = useCase(requireKnown, cancelInput, () => cancel);
+interface Target extends Expectation {
+  id: string;
+}
 
-/** Read, decide, write guarded on the claim's version; whoever loses reads again. */
-function useCase<Input extends Expectation & { id: string }>(
-  authorise: typeof requireKnown,
-  schema: z.ZodType<Input>,
-  transitionFor: (input: Input) => Transition,
-): UseCase {
-  return async (services, caller, given) => {
+/** Amounts are checked here and not by GraphQL, so that all problems are listed at once. */
+interface OrderArgument {
+  order: { id: string; subtotal: unknown; currency: string };
+}
+
+export const reserveClaim: UseCase<OrderArgument & { ttlSeconds?: number | null }> = useCase({
+  authorise: requireKey,
+  schema: reserveInput,
+  transitionFor: ({ order, ttlSeconds }) => reserve(order, ttlSeconds),
+});
+
+export const releaseClaim: UseCase<{ orderId: string }> = useCase({
+  authorise: requireKey,
+  schema: releaseInput,
+  transitionFor: ({ orderId }) => release(orderId),
+});
+
+export const redeemClaim: UseCase<OrderArgument> = useCase({
+  authorise: requireKey,
+  schema: redeemInput,
+  transitionFor: ({ order }) => redeem(order),
+});
+
+export const reverseRedemption: UseCase<{ orderId: string; restore?: boolean | null }> = useCase({
+  authorise: requireKey,
+  schema: reverseInput,
+  transitionFor: ({ orderId, restore }) => reverse(orderId, restore),
+});
+
+export const cancelClaim: UseCase<object> = useCase({
+  authorise: requireKnown,
+  schema: cancelInput,
+  transitionFor: () => cancel,
+  movesStock: true,
+});
+
+function useCase<Input extends Target>(step: {
+  authorise: typeof requireKnown;
+  schema: z.ZodType<Input>;
+  transitionFor(input: Input): Transition;
+  /** Only such a step queues on its coupon's row. */
+  movesStock?: boolean;
+}): UseCase<object> {
+  const authorise: typeof requireKnown = step.authorise;
+  return async ({ limitMutations, claimWrites, loaders }, caller, given) => {
     authorise(caller);
-    await services.limitMutations(caller, 1);
-    const input = check(schema, given);
+    await limitMutations(caller, 1);
+    const input = check(step.schema, given);
     if (isRefusal(input)) return input;
+    const { id: claimId } = input;
+    if (!isId("clm", claimId)) return notFound("id", "claim");
 
-    const attempt = async (): Promise<ClaimResult | Lost> => {
-      const claim = isId("clm", input.id) && (await services.loaders.claim.load(input.id));
-      if (!claim || !canSeeClaim(caller, claim)) return notFound("id", "claim");
-      const decision = decideTransition(claim, transitionFor(input), input, caller.actor);
-      if (decision.kind !== "change") return decision;
-      const written = await services.commitChange(decision);
-      return written ? { kind: "claim", claim: decision.after, replayed: false } : LOST;
-    };
-    return untilWon(services.metrics, attempt).catch(asContended);
+    const couponId = step.movesStock && (await loaders.claim.load(claimId))?.couponId;
+    const transition = step.transitionFor(input);
+    return claimWrites
+      .submit({
+        requests: [{ kind: "transition", caller, claimId, transition, expectation: input }],
+        rows: couponId ? [couponId, claimId] : [claimId],
+      })
+      .then(([result]) => result as ClaimResult, asContended);
   };
 }

@@ -1,48 +1,62 @@
 import { requireKnown, type Caller, type KnownCaller } from "../../domain/caller.ts";
-import type { ClaimRequest } from "../../domain/decide-claims.ts";
+import type { IssueRequest } from "../../domain/decide-claims.ts";
 import { Fault } from "../../domain/fault.ts";
 import { isId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";
 import { claimInput } from "../../domain/input/claim.ts";
-import { isRefusal, notFound, type ClaimResult, type Invalid } from "../../domain/result.ts";
+import { asContended, isRefusal, notFound } from "../../domain/result.ts";
+import type { ClaimResult, Invalid } from "../../domain/result.ts";
+import { isExact, type Expectation } from "../../domain/version.ts";
 import { checkBulkSize, runBulk } from "../batching/bulk.ts";
-import { asContended } from "../concurrency/contention.ts";
-import { issueUnderLock, tryToIssue } from "./pipeline.ts";
 import type { Services } from "../services.ts";
 
-interface ClaimArguments {
+interface ClaimArguments extends Expectation {
+  couponId: string;
   userId?: string | null;
+  idempotencyKey?: string | null;
 }
 
 export async function claimCoupon(
-  services: Services,
+  { limitMutations, submitClaim }: Pick<Services, "limitMutations" | "submitClaim">,
   caller: Caller,
   input: ClaimArguments,
 ): Promise<ClaimResult> {
   requireKnown(caller);
-  await services.limitMutations(caller, 1);
+  await limitMutations(caller, 1);
   const request = toRequest(caller, input);
-  return isRefusal(request) ? request : services.strategy(request).catch(asContended);
+  if (isRefusal(request)) return request;
+  const job = {
+    requests: [request],
+    rows: [request.couponId],
+    exact: isExact(request.expectation),
+  };
+  return submitClaim(job).then(([result]) => result as ClaimResult, asContended);
 }
 
 /** A bulk call is already a batch, so it needs no strategy. */
 export async function claimCoupons(
-  services: Services,
+  { limitMutations, claimWrites }: Pick<Services, "limitMutations" | "claimWrites">,
   caller: Caller,
   { claims, atomic }: { claims: ClaimArguments[]; atomic?: boolean | null },
 ): Promise<ClaimResult[]> {
   requireKnown(caller);
   checkBulkSize("claims", claims);
-  await services.limitMutations(caller, claims.length);
-  const checked = claims.map((input) => toRequest(caller, input));
-  return runBulk(services.oneAtATime, checked, atomic ?? false, {
-    keyOf: ({ couponId }) => couponId,
-    attempt: (requests) => tryToIssue(services, requests),
-    insist: (requests, shouldCommit) => issueUnderLock(services, requests, shouldCommit),
+  await limitMutations(caller, claims.length);
+  // Across coupons, one statement holds every EXACT item to its version, however many there are.
+  const onOneCoupon = claims.every(({ couponId }) => couponId === claims[0]?.couponId);
+  return runBulk<IssueRequest, ClaimResult>({
+    items: claims.map((input) => toRequest(caller, input)),
+    atomic: atomic ?? false,
+    rowOf: ({ couponId }) => couponId,
+    submit: (job) =>
+      claimWrites.submit({
+        ...job,
+        exact: onOneCoupon && job.requests.some((it) => isExact(it.expectation)),
+      }),
   });
 }
 
-function toRequest(caller: KnownCaller, given: ClaimArguments): ClaimRequest | Invalid {
+function toRequest(caller: KnownCaller, given: ClaimArguments): IssueRequest | Invalid {
   const self = caller.role === "user" ? caller.userId : null;
   if (self !== null && (given.userId ?? self) !== self) {
     throw new Fault("FORBIDDEN", "An end user can claim only for themselves: leave out userId.");
@@ -52,5 +66,5 @@ function toRequest(caller: KnownCaller, given: ClaimArguments): ClaimRequest | I
 
   const { couponId, userId, idempotencyKey = null } = input;
   if (!isId("cpn", couponId)) return notFound("couponId", "coupon");
-  return { caller, couponId, userId, idempotencyKey, expectation: input };
+  return { kind: "issue", caller, couponId, userId, idempotencyKey, expectation: input };
 }

@@ -10,7 +10,7 @@ import { toPage, type Page } from "../../domain/page.ts";
 import type { Services } from "../services.ts";
 
 export async function findClaim(
-  { loaders }: Services,
+  { loaders }: Pick<Services, "loaders">,
   caller: Caller,
   typedId: string,
 ): Promise<Claim | null> {
@@ -21,7 +21,7 @@ export async function findClaim(
 }
 
 export async function findClaimByCode(
-  { loaders, limitWrongCodes }: Services,
+  { loaders, limitWrongCodes }: Pick<Services, "loaders" | "limitWrongCodes">,
   caller: Caller,
   typed: string,
 ): Promise<Claim | null> {
@@ -34,7 +34,7 @@ export async function findClaimByCode(
 }
 
 export async function findClaims(
-  { db, loaders }: Services,
+  { db, loaders }: Pick<Services, "db" | "loaders">,
   caller: Caller,
   given: object,
 ): Promise<Page<Claim>> {
@@ -50,6 +50,9 @@ export async function findClaims(
 }
 
 /** Whoever may see a claim may see its coupon, and a coupon is never deleted. */
-export function couponOf({ loaders }: Services, claim: Claim): Coupon | Promise<Coupon> {
+export function couponOf(
+  { loaders }: Pick<Services, "loaders">,
+  claim: Claim,
+): Coupon | Promise<Coupon> {
   return claim.coupon ?? (loaders.coupon.load(claim.couponId) as Promise<Coupon>);
 }

@@ -1,57 +1,68 @@
-import type { WhenLocked } from "../../db/locks.ts";
-import { readClaimSnapshot } from "../../db/claims/read-snapshot.ts";
-import { writeGrants } from "../../db/claims/write-changes.ts";
-import { decideClaims, type ClaimRequest } from "../../domain/decide-claims.ts";
-import { Contention } from "../../domain/fault.ts";
-import { rolledBack, type ClaimResult } from "../../domain/result.ts";
-import type { ShouldCommit } from "../batching/bulk.ts";
-import { LOST, type Lost } from "../concurrency/retry.ts";
-import { withLockedCoupons, type Store } from "../store.ts";
+// The one way to change claims: read a snapshot, decide, and make one guarded write.
+import { readSnapshot } from "../../db/claims/read-snapshot.ts";
+import { takeStock } from "../../db/claims/take-stock.ts";
+import { commitChanges } from "../../db/claims/write-changes.ts";
+import type { Database, Session } from "../../db/database.ts";
+import { lockRows } from "../../db/locks.ts";
+import type { Transaction } from "../../db/transaction.ts";
+import { decide, rollBack, type ClaimRequest, type Decision } from "../../domain/decide-claims.ts";
+import { rebase, type Changes } from "../../domain/draft.ts";
+import type { ClaimResult } from "../../domain/result.ts";
+import type { Metrics } from "../../telemetry/metrics.ts";
+import { byJob, mustRollBack, type BulkJob } from "../batching/bulk.ts";
+import { withRowsLocked } from "../batching/lock-first.ts";
+import type { Locking } from "../batching/scheduler.ts";
 
-// The one way to claim: read, decide, guarded write. Strategies differ only in which of these two
-// they call, and in how they order the rivals first.
-
-/** Reads with no lock, so a refusal costs no lock and no write. The guard catches a race. */
-export async function tryToIssue(
-  { db }: Store,
-  requests: ClaimRequest[],
-): Promise<(ClaimResult | Lost)[]> {
-  const snapshot = await readClaimSnapshot(db, requests);
-  const { results, grants } = decideClaims(snapshot, requests);
-  if (grants.length === 0) return results;
-
-  const lost = await db.transaction((tx) =>
-    writeGrants(tx, snapshot.coupons, grants, whenLocked(requests)),
-  );
-  // A lost coupon's refusals go too: they may rest on grants that were not written.
-  return requests.map(({ couponId }, n) => (lost.has(couponId) ? LOST : (results[n] ?? LOST)));
+export interface ClaimJob extends BulkJob<ClaimRequest> {
+  /** Its stock is taken by Prisma's `updateMany`, guarded on the very version that was read. */
+  exact?: boolean;
 }
 
-/** Waits for the coupons' row locks before it reads, so it cannot lose. */
-export function issueUnderLock(
-  store: Store,
-  requests: ClaimRequest[],
-  shouldCommit: ShouldCommit = () => true,
-): Promise<ClaimResult[]> {
-  const couponIds = requests.map((request) => request.couponId);
-  return withLockedCoupons(store, couponIds, "wait", async (tx) => {
-    const snapshot = await readClaimSnapshot(tx, requests);
-    const { results, grants } = decideClaims(snapshot, requests);
-
-    if (shouldCommit(results)) {
-      const lost = await writeGrants(tx, snapshot.coupons, grants, whenLocked(requests));
-      if (lost.size > 0) throw new Contention("A coupon changed while it was locked.");
-      return results;
-    }
-    return results.map((result, n) => {
-      // A claim that an earlier call made still stands.
-      if (result.kind === "claim" && !result.claim.coupon) return result;
-      return rolledBack(result, snapshot.coupons.get(couponIds[n] ?? ""));
+/** Gives each job its results, or throws Contention, having written nothing. */
+export async function writeClaims(
+  store: { db: Database; metrics: Metrics },
+  jobs: ClaimJob[],
+  locking: Locking,
+): Promise<ClaimResult[][]> {
+  if (locking.first) {
+    const lock = (tx: Transaction): Promise<void> =>
+      lockRows(
+        tx,
+        jobs.flatMap(({ rows }) => rows),
+      );
+    return withRowsLocked(store, locking, lock, async (tx) => {
+      const { results, changes } = await readAndDecide(tx, jobs);
+      if (needsCommit(changes)) await commit(tx, jobs, changes);
+      return byJob(jobs, results);
     });
-  });
+  }
+  // The read takes no lock, so a refusal costs neither a lock nor a write.
+  const { results, changes } = await readAndDecide(store.db, jobs);
+  if (needsCommit(changes)) {
+    await store.db.transaction((tx) => commit(tx, jobs, changes), locking.timeoutMs);
+  }
+  return byJob(jobs, results);
 }
 
-/** Requests for other coupons must not be kept waiting. */
-function whenLocked(requests: ClaimRequest[]): WhenLocked {
-  return requests.every(({ couponId }) => couponId === requests[0]?.couponId) ? "wait" : "skip";
+async function readAndDecide(db: Session, jobs: ClaimJob[]): Promise<Decision> {
+  const requests = jobs.flatMap((job) => job.requests);
+  const snapshot = await readSnapshot(db, requests);
+  const decision = decide(snapshot, requests);
+  return mustRollBack(jobs, decision.results) ? rollBack(snapshot, requests, decision) : decision;
+}
+
+function needsCommit({ events, replayed }: Changes): boolean {
+  return events.length > 0 || replayed.size > 0;
+}
+
+async function commit(tx: Transaction, jobs: ClaimJob[], changes: Changes): Promise<void> {
+  const { moves } = changes;
+  const exact = new Set(jobs.filter((job) => job.exact).flatMap((job) => job.rows));
+  // With more than one statement, only this keeps the locks in order.
+  if (exact.size > 0 && moves.size > 1) await lockRows(tx, [...moves.keys()]);
+  for (const id of exact) {
+    const move = moves.get(id);
+    if (move) await takeStock(tx, move);
+  }
+  rebase(changes, await commitChanges(tx, changes, exact));
 }

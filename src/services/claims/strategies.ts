@@ -1,17 +1,109 @@
-import { batch } from "../strategies/batch.ts";
-import { mutex } from "../strategies/mutex.ts";
-import { optimistic } from "../strategies/optimistic.ts";
-import { redisLock, redisWatchdog } from "../strategies/redis.ts";
-import { rowLock } from "../strategies/row-lock.ts";
-import type { Strategy, StrategyName, StrategyOptions } from "../strategies/strategy.ts";
+// What orders concurrent claims on one coupon. A strategy affects speed alone: all of them use the
+// one pipeline, and the promises rest on its guarded write.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Database } from "../../db/database.ts";
+import { Contention, LockTimeout } from "../../domain/fault.ts";
+import type { ClaimResult } from "../../domain/result.ts";
+import type { Redis } from "../../redis/connect.ts";
+import { tryLease } from "../../redis/lock.ts";
+import { createKeyedSemaphore } from "../batching/keyed-semaphore.ts";
+import { BRIEF_WAIT_MS, type QueueOptions, type Scheduler } from "../batching/scheduler.ts";
+import { writeClaims, type ClaimJob } from "./pipeline.ts";
 
-export const STRATEGIES: Record<StrategyName, (options: StrategyOptions) => Strategy> = {
-  batch,
-  "row-lock": rowLock,
-  optimistic,
-  mutex,
-  "redis-lock": redisLock,
-  "redis-watchdog": redisWatchdog,
-};
+export const STRATEGY_NAMES = [
+  "batch",
+  "row-lock",
+  "optimistic",
+  "mutex",
+  "redis-lock",
+  "redis-watchdog",
+] as const;
 
-export { locksInRedis, STRATEGY_NAMES } from "../strategies/strategy.ts";
+type StrategyName = (typeof STRATEGY_NAMES)[number];
+
+/** Takes a job of one claim. */
+export type Strategy = (job: ClaimJob) => Promise<ClaimResult[]>;
+
+interface Options extends QueueOptions {
+  db: Database;
+  claimWrites: Scheduler<ClaimJob, ClaimResult[]>;
+  redis: Redis | undefined;
+  leaseMs: number;
+}
+
+/** How many of a coupon's claims one instance takes to the database at once, if it has no mutex. */
+const CONCURRENT_CLAIMS = 4;
+const LONGEST_BACK_OFF_MS = 32;
+
+export function locksInRedis(name: StrategyName): boolean {
+  return name.startsWith("redis");
+}
+
+export function createStrategy(name: StrategyName, options: Options): Strategy {
+  const unlocked: Strategy = (job) => withRetries(options, () => writeAlone(options, job, false));
+  switch (name) {
+    case "batch":
+      return (job) => options.claimWrites.submit(job);
+    case "row-lock":
+      return perCoupon(CONCURRENT_CLAIMS, options, (job) => writeAlone(options, job, true));
+    case "optimistic":
+      return perCoupon(CONCURRENT_CLAIMS, options, unlocked);
+    case "mutex":
+      return perCoupon(1, options, unlocked);
+    case "redis-lock":
+      return perCoupon(1, options, underLease(options, unlocked, { renew: false }));
+    case "redis-watchdog":
+      return perCoupon(1, options, underLease(options, unlocked, { renew: true }));
+  }
+}
+
+function perCoupon(permits: number, options: Options, write: Strategy): Strategy {
+  const semaphore = createKeyedSemaphore(permits, options);
+  return (job) => semaphore(job.rows[0] as string, () => write(job));
+}
+
+/** One transaction for one claim. A long wait for its row is the scheduler's, which rations those. */
+function writeAlone(options: Options, given: ClaimJob, lockFirst: boolean): Promise<ClaimResult[]> {
+  const job = { ...given, exact: true, alone: true };
+  return writeClaims(options, [job], { first: lockFirst, timeoutMs: BRIEF_WAIT_MS }).then(
+    (results) => results.flat(),
+    (error: unknown) => {
+      if (error instanceof LockTimeout) return options.claimWrites.submit(job);
+      throw error;
+    },
+  );
+}
+
+/** If a slow holder's lease lapses, the guard catches the race. Renewal is at a third of the lease. */
+function underLease(options: Options, write: Strategy, { renew }: { renew: boolean }): Strategy {
+  const { redis, leaseMs, metrics } = options;
+  if (!redis) throw new TypeError("A Redis strategy needs Redis.");
+  return async (job) => {
+    const lease = await withRetries(options, async () => {
+      const lease = await tryLease(redis, job.rows[0] as string, leaseMs);
+      if (!lease) throw new Contention("Another instance holds the lock.");
+      return lease;
+    }).finally(metrics.lockWait.startTimer({ lock: "redis" }));
+    const watchdog = renew ? setInterval(lease.renew, leaseMs / 3) : undefined;
+    try {
+      return await write(job);
+    } finally {
+      clearInterval(watchdog);
+      await lease.release();
+    }
+  };
+}
+
+/** Repeats an attempt that loses a race, with jittered back-off, until the time is up. */
+async function withRetries<Value>(options: Options, attempt: () => Promise<Value>): Promise<Value> {
+  const deadline = performance.now() + 1.5 * options.lockTimeoutMs;
+  for (let ceiling = 2; ; ceiling = Math.min(2 * ceiling, LONGEST_BACK_OFF_MS)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof Contention) || performance.now() > deadline) throw error;
+    }
+    options.metrics.retries.inc();
+    await sleep(Math.random() * ceiling);
+  }
+}

@@ -1,23 +1,28 @@
 import { hash } from "node:crypto";
-import type { Session } from "../../db/database.ts";
 import { appendEvents } from "../../db/events/feed.ts";
 import { lockAdvisory } from "../../db/locks.ts";
 import { readCoupons } from "../../db/coupons/find.ts";
 import { insertCoupon, readCreation } from "../../db/coupons/write.ts";
+import type { Transaction } from "../../db/transaction.ts";
 import { requireAdmin, type Caller } from "../../domain/caller.ts";
 import { couponCodeKey } from "../../domain/code.ts";
 import { newCoupon, type CouponSettings } from "../../domain/coupon.ts";
 import { couponEvent, describeSettings } from "../../domain/event.ts";
 import { check } from "../../domain/input/check.ts";
-import { newCouponInput } from "../../domain/input/coupon.ts";
-import { conflict, invalid, isRefusal, type CouponResult } from "../../domain/result.ts";
-import { asContended } from "../concurrency/contention.ts";
+import { newCouponInput, type UncheckedSettings } from "../../domain/input/coupon.ts";
+import {
+  asContended,
+  conflict,
+  invalid,
+  isRefusal,
+  type CouponResult,
+} from "../../domain/result.ts";
 import type { Services } from "../services.ts";
 
 export async function createCoupon(
-  { db, oneAtATime }: Services,
+  { db, mutex }: Pick<Services, "db" | "mutex">,
   caller: Caller,
-  given: object,
+  given: { input: UncheckedSettings; idempotencyKey?: string | null },
 ): Promise<CouponResult> {
   requireAdmin(caller);
   const checked = check(newCouponInput, given);
@@ -30,11 +35,11 @@ export async function createCoupon(
       if (takesName) await lockAdvisory(tx, "names");
       return create(tx, input, idempotencyKey, caller.actor);
     });
-  return (takesName ? oneAtATime("names", write) : write()).catch(asContended);
+  return (takesName ? mutex("names", write) : write()).catch(asContended);
 }
 
 async function create(
-  tx: Session,
+  tx: Transaction,
   settings: CouponSettings,
   idempotencyKey: string | null,
   actor: string,

@@ -15,7 +15,7 @@ import type { Page } from "../../domain/page.ts";
 import type { Services } from "../services.ts";
 
 export async function findCoupon(
-  services: Services,
+  services: Pick<Services, "loaders">,
   caller: Caller,
   typedId: string,
 ): Promise<Coupon | null> {
@@ -26,7 +26,7 @@ export async function findCoupon(
 }
 
 export async function findCouponByCode(
-  services: Services,
+  services: Pick<Services, "loaders" | "limitWrongCodes">,
   caller: Caller,
   typed: string,
 ): Promise<Coupon | null> {
@@ -40,7 +40,7 @@ export async function findCouponByCode(
 }
 
 export function findCoupons(
-  { db }: Services,
+  { db }: Pick<Services, "db">,
   caller: Caller,
   given: object,
 ): Promise<Page<Coupon>> {
@@ -50,7 +50,7 @@ export function findCoupons(
 
 /** An end user may read a private coupon only if they have a claim on it. */
 async function ifVisible(
-  { loaders }: Services,
+  { loaders }: Pick<Services, "loaders">,
   caller: KnownCaller,
   coupon: Coupon | null,
 ): Promise<Coupon | null> {

@@ -21,7 +21,7 @@ import { eventPageInput } from "../../domain/input/page.ts";
 import type { Page } from "../../domain/page.ts";
 import type { Logger } from "../../telemetry/log.ts";
 import { repeat, type Stop } from "../background-task.ts";
-import type { Store } from "../store.ts";
+import type { Services } from "../services.ts";
 
 const EVENTS_PER_RUN = 2_000;
 const LONGEST_CATCH_UP_MS = 2_000;
@@ -33,7 +33,7 @@ const LONGEST_DEFERRAL_MS = 10_000;
 const MOST_EVENTS_PER_RUN = 20_000;
 
 export async function findEvents(
-  { db }: Store,
+  { db }: Pick<Services, "db">,
   caller: Caller,
   given: object,
 ): Promise<Page<FeedEvent>> {
@@ -89,7 +89,7 @@ async function readFeed(
 }
 
 /** Drains the outbox in the background. A short rush goes first; a long one shares the database. */
-export function startFeedUpkeep({ db }: Store, log: Logger): Stop {
+export function startFeedUpkeep({ db }: Pick<Services, "db">, log: Logger): Stop {
   let since = performance.eventLoopUtilization();
   return repeat("feed upkeep", log, async () => {
     const { utilization } = performance.eventLoopUtilization(since);

@@ -1,9 +1,8 @@
 import { claimStatus, liveReservation, type Claim, type ClaimStatus } from "./claim.ts";
 import { quote, type Purchase } from "./discount.ts";
-import { claimEvent, type AuditEvent, type ClaimEventType } from "./event.ts";
-import { conflict, invalid, type ClaimResult, type ConflictCode, type Invalid } from "./result.ts";
+import type { ClaimEventType } from "./event.ts";
+import { invalid, type ConflictCode, type Invalid } from "./result.ts";
 import { isoTime } from "./time.ts";
-import { checkClaimVersion, type Expectation } from "./version.ts";
 
 interface Order extends Purchase {
   id: string;
@@ -12,17 +11,11 @@ interface Order extends Purchase {
 /** One arrow in the diagram of a claim's life. */
 export type Transition = (claim: Claim) => Step | "REPLAY" | ConflictCode | Invalid;
 
-interface Step {
+export interface Step {
   type: ClaimEventType;
   set: Partial<Claim>;
+  /** What its event says, besides the claim's version and user. */
   details: object;
-}
-
-export interface ClaimChange {
-  kind: "change";
-  before: Claim;
-  after: Claim;
-  event: AuditEvent;
 }
 
 /** A reservation can be made and released without end, so only the latest orders are kept. */
@@ -35,22 +28,6 @@ const OBSTACLES: Record<ClaimStatus, ConflictCode | null> = {
   CANCELLED: "CLAIM_CANCELLED",
   EXPIRED: "CLAIM_EXPIRED",
 };
-
-export function decideTransition(
-  claim: Claim,
-  transition: Transition,
-  expectation: Expectation,
-  actor: string,
-): ClaimChange | ClaimResult {
-  const step = transition(claim);
-  if (step === "REPLAY") return { kind: "claim", claim, replayed: true };
-  if (typeof step === "string") return conflict(step, claim);
-  if ("problems" in step) return step;
-
-  const after = { ...claim, ...step.set, version: claim.version + 1 };
-  const event = claimEvent(step.type, after, actor, step.details);
-  return checkClaimVersion(claim, expectation) ?? { kind: "change", before: claim, after, event };
-}
 
 export function reserve(order: Order, ttlSeconds: number): Transition {
   return (claim) => {
