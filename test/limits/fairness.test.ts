@@ -9,9 +9,8 @@ import { times } from "./hostile-documents.ts";
 
 const begin = useRawSockets();
 const statusOf = async (client) => (await client.post("{ __typename }")).status;
-const TYPES = "__schema { types { ...T } }";
-const LARGE_INTROSPECTION = `{ ${times(30, (n) => `s${n}: ${TYPES}`)} } fragment T on __Type {
-  name description fields { ${"n".repeat(100)}: name description } }`;
+const NAMES = times(100, (n) => `${`a${n}`.padEnd(100, "_")}: name`);
+const LARGE_INTROSPECTION = `{ __schema { types { fields { ${NAMES} } } } }`;
 
 describe("with the default settings", () => {
   const app = useApp();
@@ -22,8 +21,10 @@ describe("with the default settings", () => {
   };
 
   test("anonymous callers who do not read large answers hold up nobody else", async () => {
+    const { text } = await app.anonymous.post(LARGE_INTROSPECTION);
+    expect(text.length).toBeGreaterThan(1_300_000);
     const request = rawPost(app.anonymous, LARGE_INTROSPECTION);
-    for (let n = 0; n < 12; n++) await once(await begin(app, request.repeat(8)), "readable");
+    for (let n = 0; n < 8; n++) await once(await begin(app, request.repeat(8)), "readable");
     await othersAreServed();
   });
 
@@ -68,6 +69,25 @@ describe("on a small instance", () => {
     expect([await statusOf(app.user("bob")), await statusOf(app.service)]).toEqual([200, 200]);
     for (const sender of senders) sender.destroy();
     await eventually(async () => (await statusOf(client())) === 200);
+  });
+
+  test("a user who does not read a large answer is refused more, until they go", async () => {
+    const { id } = await app.newCoupon({
+      quantity: 1000,
+      perUserLimit: null,
+      description: "é".repeat(2000),
+    });
+    await app.service.claimCoupons({ claims: Array(1000).fill({ couponId: id, userId: "cy" }) });
+    const copies = times(4, (n) => `d${n}: description`);
+    const query = `{ claims(first: 1000) { nodes { coupon { ${copies} } } } }`;
+    const reader = await begin(app, rawPost(app.user("cy"), query));
+    await once(reader, "readable");
+    const statuses = await Promise.all(
+      [app.user("cy"), app.user("bob"), app.service].map(statusOf),
+    );
+    expect(statuses).toEqual([429, 200, 200]);
+    reader.destroy();
+    await eventually(async () => (await statusOf(app.user("cy"))) === 200);
   });
 
   test.each([
