@@ -6,6 +6,7 @@ import { saveReport } from "./report/save.js";
 import { renderTables } from "./report/tables.js";
 import { runTrials } from "./run.js";
 import { COMMAND_WORKLOADS } from "./workloads/commands.js";
+import { CONTENTION_WORKLOADS } from "./workloads/contention.js";
 import { FEWEST_CLAIMS, history } from "./workloads/history.js";
 import { REQUEST_WORKLOADS } from "./workloads/requests.js";
 import { RUSH_WORKLOADS } from "./workloads/rush.js";
@@ -17,6 +18,7 @@ import { WEBHOOKS } from "./workloads/webhooks.js";
 
 const WORKLOADS = {
   ...RUSH_WORKLOADS,
+  ...CONTENTION_WORKLOADS,
   "start-up": START_UP,
   selections: SELECTIONS,
   subscribers: SUBSCRIBERS,

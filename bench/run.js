@@ -4,7 +4,7 @@ import { describeFigure } from "./report/tables.js";
 import { parentOf } from "./servers/usage.js";
 
 /**
- * Runs the `repeated` trials once a round, so that rivals share the machine's slow moments.
+ * Runs the `repeated` trials once a round, so that contenders share the machine's slow moments.
  * Returns the median figures by label. A trial that fails has none, and is named in `failures`.
  */
 export async function runTrials(trials, options) {

@@ -19,7 +19,7 @@ export async function measure({ seconds, postgresPid }, server, load) {
   const { connections = CONNECTIONS, token = SERVICE_KEY, rows, mark, refusal } = load;
   const marks = load.read || refusal || rows === 0 ? [mark, refusal].filter(Boolean) : [];
   const items = await load.items(seconds);
-  const share = connections / server.instances.length;
+  const share = Math.floor(connections / server.instances.length);
   const pids = server.instances.map(({ pid }) => pid);
   await server.settle?.();
 

@@ -32,10 +32,11 @@ function claiming(server, couponIds) {
   };
 }
 
-export const hotCoupon = async (server) => claiming(server, await server.createCoupons(1, PLENTY));
+export const couponsInRush = (count, input) => async (server) =>
+  claiming(server, await server.createCoupons(count, { ...PLENTY, ...input }));
 
-export const spreadCoupons = async (server) =>
-  claiming(server, await server.createCoupons(1000, PLENTY));
+export const hotCoupon = couponsInRush(1);
+export const spreadCoupons = couponsInRush(1000);
 
 export async function endUsers(server) {
   const load = await hotCoupon(server);

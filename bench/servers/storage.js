@@ -1,3 +1,5 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,8 +9,22 @@ import { sql } from "../../test/support/postgres.js";
  * Lends `work` an empty database, so that no turn inherits another's rows or background work.
  * `env` points a server at it. Only a database on PostgreSQL comes with `sql`.
  */
-export function withStorage({ postgres }, { embedded, slowCommit }, work) {
-  return embedded ? withFolder(work) : withDatabase(postgres, slowCommit, work);
+export function withStorage({ postgres }, { embedded, slowCommit, networkDelay }, work) {
+  if (embedded) return withFolder(work);
+  return withDatabase(postgres, slowCommit, (storage) =>
+    networkDelay ? behindDelay(storage, work) : work(storage),
+  );
+}
+
+async function behindDelay({ env, sql }, work) {
+  const proxy = fork(new URL("delay-proxy.js", import.meta.url), [env.DATABASE_URL]);
+  try {
+    const [port] = await once(proxy, "message");
+    const { href } = Object.assign(new URL(env.DATABASE_URL), { port });
+    return await work({ env: { DATABASE_URL: href }, sql });
+  } finally {
+    proxy.kill();
+  }
 }
 
 async function withFolder(work) {

@@ -67,8 +67,6 @@ const edits = [
   productTurn("updateCoupon, one connection", scenarios.singleEdits, { connections: 1 }),
 ];
 
-const hotWith = (name, options) => ({ trials: [productTurn(name, hotCoupon, options)] });
-
 export const RUSH_WORKLOADS = {
   hot: {
     trials: hot,
@@ -91,6 +89,7 @@ export const RUSH_WORKLOADS = {
   "one-connection": {
     trials: [...alone, aloneRowLock],
     targets: [
+      ...againstBaselines(alone, "p50", "at most", 4),
       compare(
         "One connection: p50 against row-lock",
         "p50",
@@ -111,6 +110,7 @@ export const RUSH_WORKLOADS = {
       compare("batch: rate against row-lock", "rate", [hot[0], strategies[0]], "at least", 10),
     ],
   },
-  "two-instances": hotWith("One hot coupon, two instances", { instanceCount: 2 }),
-  embedded: hotWith("One hot coupon, embedded database", { embedded: true }),
+  embedded: {
+    trials: [productTurn("One hot coupon, embedded database", hotCoupon, { embedded: true })],
+  },
 };
