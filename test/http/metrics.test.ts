@@ -53,7 +53,8 @@ test("outcomes, conflicts, batches, lock waits and latency are counted", async (
     'coupond_conflicts_total{mutation="claimCoupon"}': 1,
     'coupond_mutation_duration_seconds_count{mutation="claimCoupon"}': 3,
     'coupond_responses_total{status="403"}': 1,
-    coupond_batch_size_sum: 3,
+    // Three single claims, three in bulk, and the pause that was allowed.
+    coupond_batch_size_sum: 7,
     coupond_queue_depth: 0,
   });
   expect(risen['coupond_lock_wait_seconds_count{lock="row"}']).toBeGreaterThan(0);

@@ -9,8 +9,8 @@ import { times } from "./hostile-documents.ts";
 
 const begin = useRawSockets();
 const statusOf = async (client) => (await client.post("{ __typename }")).status;
-const NAMES = times(100, (n) => `${`a${n}`.padEnd(100, "_")}: name`);
-const LARGE_INTROSPECTION = `{ __schema { types { fields { ${NAMES} } } } }`;
+const FIELDS = times(100, (n) => `${`a${n}`.padEnd(100, "_")}: ${n < 40 ? "description" : "name"}`);
+const LARGE_INTROSPECTION = `{ __schema { types { fields { ${FIELDS} } } } }`;
 
 describe("with the default settings", () => {
   const app = useApp();
@@ -24,7 +24,11 @@ describe("with the default settings", () => {
     const { text } = await app.anonymous.post(LARGE_INTROSPECTION);
     expect(text.length).toBeGreaterThan(1_300_000);
     const request = rawPost(app.anonymous, LARGE_INTROSPECTION);
-    for (let n = 0; n < 8; n++) await once(await begin(app, request.repeat(8)), "readable");
+    for (let n = 0; n < 8; n++) {
+      const reader = await begin(app, request.repeat(8));
+      // Once the anonymous share is full, one that pipelines is dropped instead of answered.
+      await new Promise((resolve) => reader.once("readable", resolve).once("close", resolve));
+    }
     await othersAreServed();
   });
 

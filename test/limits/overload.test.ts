@@ -41,7 +41,13 @@ test("a stuck coupon's queue is bounded, and leaves room for other coupons", asy
   const [{ id }, free] = [await app.newCoupon(), await app.newCoupon()];
   const pause = () => app.admin.post(`mutation { pauseCoupon(id: "${id}") { __typename } }`);
   const waiting = await whileLocked(app, id, async () => {
-    const waiting = Array.from({ length: 1 + QUEUE }, pause);
+    const waiting = [pause()];
+    // Past its first, brief wait it waits in a batch of its own, and all who follow must queue.
+    await eventually(() =>
+      app.count(`pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()
+        AND query_start < now() - interval '600 ms'`),
+    );
+    waiting.push(...Array.from({ length: QUEUE }, pause));
     await eventually(async () => (await queued()) === QUEUE);
     expect(await pause()).toMatchObject(OVERLOADED);
     expect((await claim(free.id)).data.claimCoupon.claim).toBeDefined();
@@ -56,8 +62,10 @@ test("the request after the last that fits is shed, while the probes still answe
     app.admin.post(`mutation { resumeCoupon(id: "${coupons[n % 2].id}") { __typename } }`);
   const waiting = await whileLocked(app, coupons[0].id, () =>
     whileLocked(app, coupons[1].id, async () => {
-      const waiting = Array.from({ length: IN_FLIGHT }, (_, n) => resume(n));
-      await eventually(async () => (await queued()) === IN_FLIGHT - 2);
+      const sent = Array.from({ length: IN_FLIGHT + 1 }, (_, n) => resume(n));
+      const shed = await Promise.race(sent.map((answer, n) => answer.then(() => n)));
+      expect(await sent[shed]).toMatchObject(OVERLOADED);
+      const waiting = sent.toSpliced(shed, 1);
       expect(await app.service.post("{ __typename }")).toMatchObject(OVERLOADED);
       expect(await readiness(app)).toBe(200);
       return waiting;
