@@ -9,6 +9,7 @@ import { times } from "./hostile-documents.ts";
 
 const begin = useRawSockets();
 const statusOf = async (client) => (await client.post("{ __typename }")).status;
+const FILE = "GET /graphiql/main.js HTTP/1.1\r\nHost: a\r\n\r\n";
 const FIELDS = times(100, (n) => `${`a${n}`.padEnd(100, "_")}: ${n < 40 ? "description" : "name"}`);
 const LARGE_INTROSPECTION = `{ __schema { types { fields { ${FIELDS} } } } }`;
 
@@ -23,9 +24,10 @@ describe("with the default settings", () => {
   test("anonymous callers who do not read large answers hold up nobody else", async () => {
     const { text } = await app.anonymous.post(LARGE_INTROSPECTION);
     expect(text.length).toBeGreaterThan(1_300_000);
-    const request = rawPost(app.anonymous, LARGE_INTROSPECTION);
+    // The files fill the kernel's buffers, which on loopback could take the whole answer.
+    const request = FILE.repeat(10) + rawPost(app.anonymous, LARGE_INTROSPECTION);
     for (let n = 0; n < 8; n++) {
-      const reader = await begin(app, request.repeat(8));
+      const reader = await begin(app, request);
       // Once the anonymous share is full, one that pipelines is dropped instead of answered.
       await new Promise((resolve) => reader.once("readable", resolve).once("close", resolve));
     }
@@ -44,8 +46,7 @@ describe("with the default settings", () => {
   });
 
   test("a client that pipelines requests without reading is dropped, unless it has a key", async () => {
-    const file = "GET /graphiql/main.js HTTP/1.1\r\nHost: a\r\n\r\n";
-    const flood = await begin(app, file.repeat(1_000));
+    const flood = await begin(app, FILE.repeat(1_000));
     // A client that does not read learns of the drop only as it writes.
     await eventually(() => flood.destroyed || void flood.write("\r\n"));
 
