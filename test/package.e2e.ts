@@ -1,12 +1,12 @@
 // Installs from the npm registry and takes minutes, so it has its own script: `npm run test:package`.
-import { afterEach, beforeAll, expect, test } from "@jest/globals";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { afterEach, beforeAll, describe, expect, test } from "@jest/globals";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { newCoupon } from "./support/app.ts";
 import { createClient, send } from "./support/client.ts";
-import { runProcess } from "./support/process.js";
+import { runProcess, startProcess } from "./support/process.js";
 import { startServer } from "./support/server.js";
 import { useTempFolders } from "./support/temp-folder.ts";
 
@@ -16,7 +16,23 @@ const tempFolder = useTempFolders();
 async function run(cwd, command, ...args) {
   const { code, stdout, stderr } = await runProcess(command, args, { cwd });
   if (code !== 0) throw new Error(`${command} ${args.join(" ")} failed:\n${stderr}`);
-  return stdout;
+  return { stdout, stderr };
+}
+
+const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
+
+/** The version of each package under `folder`, by its path from there. */
+function versionsIn(folder, prefix = "") {
+  const modules = join(prefix, "node_modules");
+  const list = (path) => (existsSync(join(folder, path)) ? readdirSync(join(folder, path)) : []);
+  const paths = list(modules)
+    .filter((name) => !name.startsWith("."))
+    .map((name) => join(modules, name))
+    .flatMap((path) => (/@[^/]+$/.test(path) ? list(path).map((name) => join(path, name)) : path));
+  return paths.flatMap((path) => [
+    [path, readJson(folder, path, "package.json").version],
+    ...versionsIn(folder, path),
+  ]);
 }
 
 // Both kinds of install start from a clone of the last commit, with nothing installed or built.
@@ -24,7 +40,7 @@ let clone, tarball;
 beforeAll(async () => {
   clone = tempFolder();
   await run(".", "git", "clone", ".", clone);
-  [tarball] = JSON.parse(await run(clone, "npm", "pack", "--json"));
+  [tarball] = JSON.parse((await run(clone, "npm", "pack", "--json")).stdout);
 }, TIMEOUT_MS);
 
 let server;
@@ -38,21 +54,33 @@ afterEach(async () => {
 
 test("the tarball holds only what runs", () => {
   const runs =
-    /^(dist\/.+\.(js|css|html|ttf)|prisma\/.+|schema\.graphql|package\.json|README\.md|LICENSE)$/;
+    /^(dist\/.+\.(js|css|html|ttf)|(prisma|node_modules)\/.+|schema\.graphql|package\.json|README\.md|LICENSE)$/;
   expect(tarball.files.map(({ path }) => path).filter((path) => !runs.test(path))).toEqual([]);
 });
 
-test.each([
+test("the lock file records no download address", () => {
+  expect(readFileSync(join(clone, "package-lock.json"), "utf8")).not.toContain('"resolved"');
+});
+
+test("packing leaves the checkout as it was", async () => {
+  expect((await run(clone, "git", "status", "--porcelain")).stdout).toBe("");
+});
+
+describe.each([
   ["a tarball", () => join(clone, tarball.filename)],
   ["a git URL", () => `git+${pathToFileURL(clone)}`],
-])(
-  "installed from %s, `npx coupond serve` issues a coupon with no Prisma CLI or compiler",
-  async (_, source) => {
-    const cwd = tempFolder();
+])("installed from %s", (kind, source) => {
+  let cwd, output, versions;
+  beforeAll(async () => {
+    cwd = tempFolder();
     writeFileSync(join(cwd, "package.json"), "{}");
-    await run(cwd, "npm", "install", source());
-    const tools = ["prisma", "typescript", "esbuild"];
-    expect(tools.filter((name) => existsSync(join(cwd, "node_modules", name)))).toEqual([]);
+    output = await run(cwd, "npm", "install", "--engine-strict", source());
+    versions = Object.fromEntries(versionsIn(cwd));
+  }, TIMEOUT_MS);
+
+  test("`npx coupond serve` issues a coupon with no Prisma CLI or compiler", async () => {
+    const tools = /node_modules\/(prisma|typescript|esbuild)$/;
+    expect(Object.keys(versions).filter((path) => tools.test(path))).toEqual([]);
 
     server = await startServer({}, { command: ["npx", "--no", "coupond"], cwd, detached: true });
     const key = readFileSync(join(cwd, ".coupond/admin-key"), "utf8").trim();
@@ -64,6 +92,42 @@ test.each([
     expect((await send(`${server.url}/graphiql/main.js`)).status).toBe(200);
     const schema = createRequire(join(cwd, "index.js")).resolve("coupond/schema.graphql");
     expect(readFileSync(schema, "utf8")).toContain("claimCoupon");
+  });
+
+  test("@prisma/client is the version that generated the client", () => {
+    const generated = join(cwd, "node_modules/coupond/dist/db/generated/internal/class.js");
+    const { version } = createRequire(generated)("@prisma/client/package.json");
+    expect(readFileSync(generated, "utf8")).toContain(`"clientVersion": "${version}"`);
+  });
+
+  // npm bundles nothing for a git URL, so there only the direct dependencies are exact.
+  if (kind !== "a tarball") return;
+
+  test("npm gives no warning, and finds every dependency's range met", async () => {
+    expect(output.stderr.match(/^npm warn.*/gm)).toBeNull();
+    expect(await runProcess("npm", ["ls", "--all"], { cwd })).toMatchObject({ code: 0 });
+  });
+
+  test("every package, direct or not, is the one in the lock file", () => {
+    const locked = Object.entries(readJson(clone, "package-lock.json").packages)
+      .filter(([, { dev, devOptional }]) => !dev && !devOptional)
+      .map(([path, { version }]) => [join("node_modules/coupond", path), version]);
+    expect(versions).toEqual(Object.fromEntries(locked));
+  });
+});
+
+test(
+  "in a fresh clone, `npm start` installs, builds and serves",
+  async () => {
+    const cwd = tempFolder();
+    await run(".", "git", "clone", ".", cwd);
+    server = await startProcess("npm", ["start"], {
+      cwd,
+      detached: true,
+      env: { ...process.env, PORT: "0", DATABASE_URL: "" },
+      isReady: (line) => line.includes('"msg":"listening"'),
+    });
+    expect((await send(`${JSON.parse(server.readyLine).url}/readyz`)).status).toBe(200);
   },
   TIMEOUT_MS,
 );
