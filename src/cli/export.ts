@@ -6,9 +6,8 @@ import { couponCodeKey } from "../domain/code.ts";
 import { OperatorError } from "../domain/operator-error.ts";
 import { FORMATS, type Format } from "./export/formats.ts";
 import { withWholeFile, type Write } from "./export/whole-file.ts";
-import { withLongRead } from "./long-read.ts";
-import { print } from "./print.ts";
-import { startProgress, type Progress } from "./progress.ts";
+import { print, startProgress, type Progress } from "./output.ts";
+import { withLongRead } from "./storage.ts";
 
 export interface ExportOptions {
   coupon?: string;

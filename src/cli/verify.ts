@@ -1,9 +1,8 @@
 import { readConfig } from "../config.ts";
 import type { Rows } from "../db/long-read.ts";
 import { findMismatches, type Checked, type Mismatch } from "../db/verify/find-mismatches.ts";
-import { withLongRead } from "./long-read.ts";
-import { counted } from "./numerals.ts";
-import { print } from "./print.ts";
+import { counted, print } from "./output.ts";
+import { withLongRead } from "./storage.ts";
 
 export async function verify({ json }: { json?: boolean }): Promise<void> {
   await withLongRead(readConfig(), (url, taken) =>

@@ -1,4 +1,4 @@
-import { counted, numeral } from "../numerals.ts";
+import { counted, numeral } from "../output.ts";
 import type { Answer, Sale } from "./sale.ts";
 
 export interface Finding {
@@ -92,7 +92,7 @@ function noLostEdit({ edits, coupon }: Sale): Finding {
   return finding(
     "No lost edit",
     [[lost.length, "edits accepted and then overwritten unseen"]],
-    `${accepted.length} of ${edits.length} rival edits of one version went ahead`,
+    `${accepted.length} of ${edits.length} concurrent edits of one version went ahead`,
     accepted.length > 0,
   );
 }

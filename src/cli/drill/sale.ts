@@ -1,4 +1,4 @@
-import { startProgress } from "../progress.ts";
+import { startProgress } from "../output.ts";
 import type { Reply, Send } from "./client.ts";
 import { claim, listClaims, readCoupon, rename } from "./operations.ts";
 import type { ClaimResult, CouponResult, CouponView, StoredClaim } from "./operations.ts";
@@ -27,7 +27,7 @@ export interface Sale {
   answers: Answer[];
   /** Answers to some of the winning requests, sent again after the rush. */
   repeats: Answer[];
-  /** Answers to rival edits, which all named the same version. */
+  /** Answers to concurrent edits, which all named the same version. */
   edits: CouponResult[];
   coupon: CouponView;
   claims: StoredClaim[];
@@ -35,7 +35,7 @@ export interface Sale {
 
 const IMPATIENT_EVERY = 10;
 const REPEATS = 100;
-const RIVAL_EDITS = 8;
+const CONCURRENT_EDITS = 8;
 
 /** Runs the rush, and then gathers the evidence. */
 export async function runSale(send: Send, couponId: string, plan: Plan): Promise<Sale> {
@@ -57,7 +57,7 @@ export async function runSale(send: Send, couponId: string, plan: Plan): Promise
 
   const seen = await readCoupon(send, couponId);
   const edits = await Promise.all(
-    Array.from({ length: RIVAL_EDITS }, (_, n) => rename(send, seen, `${seen.name} ${n + 1}`)),
+    Array.from({ length: CONCURRENT_EDITS }, (_, n) => rename(send, seen, `${seen.name} ${n + 1}`)),
   );
   const coupon = await readCoupon(send, couponId);
   return {

@@ -1,4 +1,4 @@
-import { counted, numeral } from "../numerals.ts";
+import { counted, numeral } from "../output.ts";
 import { judge, type Finding } from "./judge.ts";
 import type { Answer, Plan, Sale } from "./sale.ts";
 

@@ -4,7 +4,7 @@ import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { OperatorError } from "../../domain/operator-error.ts";
 import { withCleanUp } from "../clean-up.ts";
-import { cannotWrite } from "../print.ts";
+import { cannotWrite } from "../output.ts";
 
 export type Write = (chunks: AsyncIterable<string>) => Promise<void>;
 
