@@ -107,3 +107,9 @@ test("a read-only database is refused, even with no migration pending", async ()
   const message = await refusal(`${url}?options=-cdefault_transaction_read_only=on`);
   expect(message).toContain("the database is read-only");
 });
+
+test("a missing schema and a missing certificate are each named as the cause", async () => {
+  const url = await freshDatabase();
+  expect(await refusal(`${url}?options=-csearch_path%3Dabsent`)).toContain("Create the schema");
+  expect(await refusal(`${url}?sslrootcert=absent.pem`)).toMatch(/read a certificate.*absent.pem/);
+});

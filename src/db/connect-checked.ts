@@ -77,8 +77,12 @@ function clientFor(url: string): pg.Client {
   try {
     return new pg.Client({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
   } catch (error) {
+    // pg reads the certificate files that the URL names as it parses it.
+    const { message, syscall } = error as NodeJS.ErrnoException;
     throw new OperatorError(
-      `DATABASE_URL: ${(error as Error).message}. Characters such as # / ? in a password must be percent-encoded`,
+      syscall
+        ? `DATABASE_URL: cannot read a certificate or key: ${message}`
+        : `DATABASE_URL: ${message}. Characters such as # / ? in a password must be percent-encoded`,
     );
   }
 }

@@ -24,7 +24,13 @@ const REPEAT_NOTICE_MS = 30_000;
 
 /** Lock timeout and deadlock. */
 const LOCK_ERRORS = new Set(["55P03", "40P01"]);
-const QUERY_CANCELED = "57014";
+
+/** What to add to an error, by its SQLSTATE. */
+const ADVICE: Record<string, string> = {
+  "3F000": ". Create the schema that the search path names, and let this role use it",
+  "42501": ". Run `coupond migrate` as the role that owns the tables",
+  "57014": ". If DATABASE_URL leads to a pooler, run `coupond migrate` on a direct connection",
+};
 
 // Whatever the role's defaults. The history has to be read as it is once the locks are taken.
 const BEGIN = `
@@ -101,10 +107,7 @@ async function applyNext(run: Run): Promise<Step> {
     if (LOCK_ERRORS.has(error.code ?? "")) {
       return { waitingFor: `a table that ${subject} needs, which another transaction is using` };
     }
-    const advice =
-      error.code === QUERY_CANCELED
-        ? ". If DATABASE_URL leads to a pooler, run `coupond migrate` on a direct connection"
-        : "";
+    const advice = ADVICE[error.code ?? ""] ?? "";
     throw new OperatorError(
       `Cannot migrate the database, at ${subject}: ${error.message}${advice}`,
     );

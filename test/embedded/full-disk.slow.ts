@@ -57,6 +57,7 @@ testOnTmpfs("on a full disk, claims and upkeep fail cleanly until there is room"
 
   await expect(claimMany()).rejects.toMatchObject({ code: "UNAVAILABLE" });
   await logged("upkeep failed");
+  expect(await status("/readyz")).toBe(503);
   expect(await admin.coupon({ id: couponId })).toMatchObject({ issued: 500 });
 
   free();
