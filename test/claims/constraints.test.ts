@@ -41,5 +41,5 @@ test.each([
 });
 
 test("the database refuses to delete a coupon that has claims", async () => {
-  await expect(app.sql("DELETE FROM coupons")).rejects.toThrow("foreign key constraint");
+  await expect(app.sql("DELETE FROM coupons")).rejects.toMatchObject({ code: FOREIGN_KEY });
 });
