@@ -14,7 +14,9 @@ generates:
       mappers:
         Coupon: ../domain/coupon.ts#Coupon as CouponModel
         Claim: ../domain/claim.ts#Claim as ClaimModel
-        Discount: ../domain/discount.ts#Discount as DiscountModel
+        Discount: ../services/claims/quote.ts#OwnedDiscount
+        CodeCheck: ../domain/check-code.ts#CodeCheck as CodeCheckModel
+        ChangeSuccess: ../domain/result.ts#ChangeSuccess as ChangeSuccessModel
         Event: ../domain/event.ts#FeedEvent
         ConflictError: ../domain/result.ts#Conflict
         InputError: ../domain/result.ts#Invalid

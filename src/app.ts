@@ -16,6 +16,7 @@ import { jwksVerifier, secretVerifier, type VerifyToken } from "./auth/tokens.ts
 import { webhookReceiver } from "./webhooks/receiver.ts";
 import { acceptSockets } from "./http/websocket/upgrade.ts";
 import type { Stop } from "./services/background-task.ts";
+import { startRestocking } from "./services/claims/restock.ts";
 import { startCouponPoll } from "./services/coupons/poll.ts";
 import { startFeedUpkeep } from "./services/events/feed.ts";
 import { createQuota } from "./services/quota.ts";
@@ -86,6 +87,7 @@ export async function startApp(
   });
   const tasks = [
     startFeedUpkeep(services, log),
+    startRestocking(services, log),
     startCouponPoll(db, services.subscribers, log),
     ...startWebhooks(config, services, log),
   ];

@@ -1,5 +1,5 @@
 // Locks are taken in one order, so that no two transactions wait for each other:
-// coupons by id, then the lock on names, then claims by id.
+// the lock on redemptions, then coupons by id, then the lock on names, then claims by id.
 import { isId } from "../domain/id.ts";
 import type { Database } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
@@ -52,7 +52,13 @@ const ADVISORY_LOCKS = {
   names: 1,
   /** Held while events are given their positions. */
   feed: 2,
+  /** Held to pause redemptions. Unlike a shared row lock, it cannot be starved by its sharers. */
+  redemptions: 3,
 };
+
+/** For a writer that must not commit after a pause of redemptions that it has not seen. */
+export const SHARE_REDEMPTIONS_LOCK = sql`
+  SELECT pg_advisory_xact_lock_shared(${ADVISORY_SPACE}::int, ${ADVISORY_LOCKS.redemptions}::int)`;
 
 /** Held until the transaction ends. */
 export async function lockAdvisory(

@@ -13,13 +13,18 @@ export interface Found<Row> {
   now: number;
 }
 
+interface Extras {
+  /** WITH queries for the statement, which may write: PostgreSQL takes those only at the top level. */
+  ctes?: Prisma.Sql;
+  /** Statements to run around it. Each sees what has been committed by the time that it starts. */
+  before?: Prisma.Sql;
+  after?: Prisma.Sql;
+}
+
 export interface Transaction {
   query<Row>(statement: Prisma.Sql): Promise<Found<Row>>;
-  /**
-   * Runs the transaction's last statement, and commits in the same round trip. `ctes` are WITH
-   * queries for it, which may write: PostgreSQL takes those only at the top level.
-   */
-  commitWith<Row>(statement: Prisma.Sql, ctes?: Prisma.Sql): Promise<Found<Row>>;
+  /** Runs the transaction's last statement, and commits in the same round trip. */
+  commitWith<Row>(statement: Prisma.Sql, extras?: Extras): Promise<Found<Row>>;
   /** Gives the number of rows that the statement changed. */
   execute(statement: Prisma.Sql): Promise<number>;
   prisma<Value>(work: (prisma: Models) => Promise<Value>): Promise<Value>;
@@ -52,6 +57,7 @@ const SETTINGS = `
     set_config('timezone', 'UTC', true),
     -- A batch's estimated cost can set off a compilation that takes longer than the batch.
     set_config('jit', 'off', true),
+    set_config('coupond.format', '${STORAGE_FORMAT}', true),
     require_usable_primary(${STORAGE_FORMAT})`;
 
 /** A plan that is kept has to suit a full table, though it may be made while the table is empty. */
@@ -97,8 +103,10 @@ export async function runTransaction<Value>(
 
   const value = await work({
     query: async (statement) => toFound((await send(planned(asJson(statement)))).at(-1)),
-    commitWith: async (statement, ctes) =>
-      toFound((await commit(planned(asJson(statement, ctes)))).at(-2)),
+    async commitWith(statement, { ctes, before, after } = {}) {
+      const statements = [before, asJson(statement, ctes), after].filter((it) => it !== undefined);
+      return toFound((await commit(...statements.map(planned))).at(after ? -3 : -2));
+    },
     execute: async (statement) => (await send(planned(statement))).at(-1)?.rowCount ?? 0,
     async prisma(work) {
       if (opening.length > 0) await send();

@@ -9,6 +9,9 @@ export type KnownCaller =
 
 export type Caller = KnownCaller | { role: "nobody" };
 
+/** The service itself, when it collects lapsed holds and expired claims. */
+export const SYSTEM: KnownCaller = { role: "service", actor: "system" };
+
 export function isKey(caller: Caller): boolean {
   return caller.role === "admin" || caller.role === "service";
 }
@@ -26,6 +29,16 @@ export function requireKey(caller: Caller): asserts caller is KnownCaller {
 export function requireAdmin(caller: Caller): asserts caller is KnownCaller {
   requireKnown(caller);
   if (caller.role !== "admin") throw new Fault("FORBIDDEN", "This needs an admin key.");
+}
+
+/** The arguments with the user whom they are for. A key names any user, and an end user only themselves. */
+export function onBehalfOf<Given extends { userId?: string | null }>(
+  caller: KnownCaller,
+  given: Given,
+): Given {
+  if (caller.role !== "user") return given;
+  if ((given.userId ?? caller.userId) === caller.userId) return { ...given, userId: caller.userId };
+  throw new Fault("FORBIDDEN", "An end user can claim only for themselves: leave out userId.");
 }
 
 /** Whether the caller may read and claim the coupon without already holding a claim on it. */

@@ -1,5 +1,6 @@
 import type { Coupon } from "./coupon.ts";
 import type { Discount, Purchase } from "./discount.ts";
+import type { ConflictCode } from "./result.ts";
 
 export type ClaimState = "AVAILABLE" | "RESERVED" | "REDEEMED" | "RETURNED" | "VOIDED";
 export type ClaimStatus = "AVAILABLE" | "RESERVED" | "REDEEMED" | "CANCELLED" | "EXPIRED";
@@ -7,12 +8,16 @@ export type ClaimStatus = "AVAILABLE" | "RESERVED" | "REDEEMED" | "CANCELLED" | 
 export interface Reservation {
   orderId: string;
   expiresAt: number;
+  /** What the hold was asked for with, which tells a retry from an update. 0.1.0 stored none. */
+  terms: (Purchase & { ttlSeconds: number }) | null;
 }
 
 export interface Redemption extends Purchase {
   orderId: string;
   amountOff: number;
   redeemedAt: number;
+  /** Once it has been adjusted: the subtotal that it was redeemed for, which a late retry repeats. */
+  firstSubtotal: number | null;
 }
 
 export interface Claim {
@@ -28,6 +33,10 @@ export interface Claim {
   claimedAt: number;
   expiresAt: number | null;
   state: ClaimState;
+  /** It was issued for one order, by code, and goes back to stock when that order lets go of it. */
+  belongsToOrder: boolean;
+  /** Its order took it before the rule of one claim for each order. */
+  mayShareOrder: boolean;
   /** Stays stored after it lapses; see `liveReservation`. */
   reservation: Reservation | null;
   redemption: Redemption | null;
@@ -48,5 +57,31 @@ export function claimStatus(claim: Claim): ClaimStatus {
   if (claim.state === "RETURNED" || claim.state === "VOIDED") return "CANCELLED";
   if (claim.state === "REDEEMED") return "REDEEMED";
   if (liveReservation(claim)) return "RESERVED";
+  // Its hold has lapsed, and its unit is about to be collected.
+  if (claim.belongsToOrder && claim.state === "RESERVED") return "CANCELLED";
   return claim.asOf >= (claim.expiresAt ?? Infinity) ? "EXPIRED" : "AVAILABLE";
+}
+
+/** Why a claim with each status cannot go to a new order. */
+export const STATUS_OBSTACLES: Record<ClaimStatus, ConflictCode | null> = {
+  AVAILABLE: null,
+  RESERVED: "ALREADY_RESERVED",
+  REDEEMED: "ALREADY_REDEEMED",
+  CANCELLED: "CLAIM_CANCELLED",
+  EXPIRED: "CLAIM_EXPIRED",
+};
+
+/** Available, held or expired. */
+export function isUnspent(claim: Claim): boolean {
+  return claim.state !== "REDEEMED" && claimStatus(claim) !== "CANCELLED";
+}
+
+/** The order that is stored with the claim, even if its hold has lapsed. */
+export function orderOf({ reservation, redemption }: Claim): string | undefined {
+  return (reservation ?? redemption)?.orderId;
+}
+
+/** The order that holds or has spent the claim. */
+export function liveOrderOf(claim: Claim): string | undefined {
+  return (liveReservation(claim) ?? claim.redemption)?.orderId;
 }

@@ -1,6 +1,6 @@
 import type { Discount } from "./discount.ts";
-import { idMaker } from "./id.ts";
-import type { Problem } from "./result.ts";
+import { newId } from "./id.ts";
+import type { ConflictCode, Problem } from "./result.ts";
 
 export type Visibility = "PRIVATE" | "UNLISTED" | "PUBLIC";
 export type CouponState = "OPEN" | "PAUSED" | "ARCHIVED";
@@ -23,6 +23,7 @@ export interface CouponSettings extends Schedule {
   perUserLimit: number | null;
   discount: Discount;
   claimLifetimeSeconds: number | null;
+  restockExpired: boolean;
   metadata: unknown;
 }
 
@@ -30,6 +31,7 @@ export interface Coupon extends CouponSettings {
   id: string;
   version: number;
   state: CouponState;
+  redemptionsPaused: boolean;
   stock: number;
   /** For each field that has been edited, under its name in the API, the version that last did so. */
   fieldVersions: Record<string, number>;
@@ -42,9 +44,10 @@ export interface Coupon extends CouponSettings {
 export function newCoupon(settings: CouponSettings, now: number): Coupon {
   return {
     ...settings,
-    id: idMaker("cpn", now)(),
+    id: newId("cpn", now),
     version: 1,
     state: "OPEN",
+    redemptionsPaused: false,
     stock: settings.quantity,
     fieldVersions: {},
     createdAt: now,
@@ -61,6 +64,13 @@ export function couponStatus(coupon: Coupon): CouponStatus {
   if (state === "PAUSED") return "PAUSED";
   if (asOf < (startsAt ?? 0)) return "SCHEDULED";
   return coupon.stock <= 0 ? "SOLD_OUT" : "ACTIVE";
+}
+
+/** Why nobody can claim the coupon now. */
+export function obstacleToClaim(coupon: Coupon): ConflictCode | null {
+  const status = couponStatus(coupon);
+  if (status === "SCHEDULED") return "NOT_STARTED";
+  return status === "ACTIVE" ? null : status;
 }
 
 export function issued(coupon: Coupon): number {

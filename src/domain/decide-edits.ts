@@ -7,6 +7,7 @@ import {
   type CouponSettings,
   type CouponState,
 } from "./coupon.ts";
+import { discountProblems, mergeDiscount, type DiscountPatch } from "./discount.ts";
 import { couponEvent, describeSettings, type AuditEvent } from "./event.ts";
 import { invalid, notFound, type CouponResult, type Refusal } from "./result.ts";
 import { checkCouponVersion, couponConflict, VERSION_LIMITS, type Expectation } from "./version.ts";
@@ -16,14 +17,17 @@ export interface Edit {
   id: string;
   actor: string;
   expectation: Expectation;
-  patch?: Partial<CouponSettings>;
+  patch?: Partial<Omit<CouponSettings, "discount">> & { discount?: DiscountPatch };
   state?: CouponState;
+  /** With a pause: stop new holds and redemptions too. */
+  redemptions?: boolean;
 }
 
 interface EditSnapshot {
+  /** Those to edit, and the archived ones whose codes are asked for. */
   coupons: ReadonlyMap<string, Coupon>;
-  /** Of the code keys that the edits ask for, those in use. */
-  takenCodes: ReadonlySet<string | null>;
+  /** Of the code keys that the edits ask for, those in use, with their coupons' ids. */
+  codeOwners: ReadonlyMap<string | null, string>;
 }
 
 export interface EditDecision {
@@ -41,22 +45,33 @@ const STATE_EVENTS = {
 /** Answers the edits as if they came one after another, so a later one sees an earlier one. */
 export function decideEdits(snapshot: EditSnapshot, edits: Edit[]): EditDecision {
   const coupons = new Map(snapshot.coupons);
-  const takenCodes = new Set(snapshot.takenCodes);
+  const codeOwners = new Map(snapshot.codeOwners);
   const events: AuditEvent[] = [];
+
+  function record(before: Coupon, { after, event }: Change): Coupon {
+    events.push(event);
+    coupons.set(after.id, after);
+    codeOwners.delete(couponCodeKey(before.code));
+    codeOwners.set(couponCodeKey(after.code), after.id);
+    return after;
+  }
 
   const results = edits.map((edit): CouponResult => {
     const coupon = coupons.get(edit.id);
     if (!coupon) return notFound("id", "coupon");
-    const refusal = refuse(coupon, edit, takenCodes);
+    const patch = mergePatch(coupon, edit);
+    const code = couponCodeKey(patch.code);
+    const ownerId = code && code !== couponCodeKey(coupon.code) ? codeOwners.get(code) : undefined;
+    const owner = ownerId === undefined ? undefined : coupons.get(ownerId);
+    const isCodeTaken = ownerId !== undefined && owner?.state !== "ARCHIVED";
+    const refusal = refuse(coupon, edit, patch, isCodeTaken);
     if (refusal) return refusal;
 
-    const change = edit.state ? changeState(coupon, edit.state, edit) : applyPatch(coupon, edit);
-    if (!change) return { kind: "coupon", coupon };
-    events.push(change.event);
-    coupons.set(coupon.id, change.after);
-    takenCodes.delete(couponCodeKey(coupon.code));
-    takenCodes.add(couponCodeKey(change.after.code));
-    return { kind: "coupon", coupon: change.after };
+    if (owner) record(owner, yieldCode(owner, edit.actor));
+    const change = edit.state
+      ? changeState(coupon, edit.state, edit)
+      : applyPatch(coupon, patch, edit.actor);
+    return { kind: "coupon", coupon: change ? record(coupon, change) : coupon };
   });
 
   const changes = [...snapshot.coupons.values()]
@@ -65,14 +80,37 @@ export function decideEdits(snapshot: EditSnapshot, edits: Edit[]): EditDecision
   return { results, changes, events };
 }
 
-function refuse(coupon: Coupon, edit: Edit, takenCodes: Set<string | null>): Refusal | null {
-  const { patch = {}, state, expectation } = edit;
-  const problems = scheduleProblems({ ...coupon, ...patch });
+/** Takes the promo code from an archived coupon, for a coupon that has asked for it. */
+export function yieldCode(archived: Coupon, actor: string): Change {
+  return applyPatch(archived, { code: null }, actor) as Change;
+}
+
+function mergePatch(coupon: Coupon, { patch = {} }: Edit): Partial<CouponSettings> {
+  const { discount, ...rest } = patch;
+  return discount ? { ...rest, discount: mergeDiscount(coupon.discount, discount) } : rest;
+}
+
+function refuse(
+  coupon: Coupon,
+  edit: Edit,
+  patch: Partial<CouponSettings>,
+  isCodeTaken: boolean,
+): Refusal | null {
+  const { state, expectation } = edit;
+  const problems = [
+    ...(patch.discount ? discountProblems(patch.discount) : []).map(({ path, message }) => ({
+      path: ["discount", ...path],
+      message,
+    })),
+    ...scheduleProblems({ ...coupon, ...patch }),
+  ];
   if (problems.length > 0) {
     const inPatch = problems.map(({ path, message }) => ({ path: ["patch", ...path], message }));
     return invalid("INVALID_INPUT", inPatch);
   }
-  if (coupon.state === "ARCHIVED" && state !== "ARCHIVED") {
+  // An archived coupon's claims are still good, so their redemptions can be paused and resumed.
+  const isOfRedemptions = edit.redemptions || (state === "OPEN" && coupon.redemptionsPaused);
+  if (coupon.state === "ARCHIVED" && state !== "ARCHIVED" && !isOfRedemptions) {
     return couponConflict("ARCHIVED", coupon, expectation);
   }
   if (coupon.version >= VERSION_LIMITS.edit) {
@@ -81,25 +119,33 @@ function refuse(coupon: Coupon, edit: Edit, takenCodes: Set<string | null>): Ref
   if ((patch.quantity ?? Infinity) < issued(coupon)) {
     return couponConflict("QUANTITY_BELOW_ISSUED", coupon, expectation);
   }
-  const code = couponCodeKey(patch.code);
-  if (code && code !== couponCodeKey(coupon.code) && takenCodes.has(code)) {
-    return couponConflict("CODE_TAKEN", coupon, expectation);
-  }
+  if (isCodeTaken) return couponConflict("CODE_TAKEN", coupon, expectation);
   return checkCouponVersion(coupon, expectation, state ? null : Object.keys(patch));
 }
 
-interface Change {
+export interface Change {
   after: Coupon;
   event: AuditEvent;
 }
 
-function changeState(coupon: Coupon, state: CouponState, { actor }: Edit): Change | null {
-  if (coupon.state === state) return null;
-  const after = nextVersion({ ...coupon, state }, ["status"]);
-  return { after, event: couponEvent(STATE_EVENTS[state], after, actor, {}) };
+function changeState(coupon: Coupon, state: CouponState, edit: Edit): Change | null {
+  // Only a resume lets redemptions go on, so a second, plain pause cannot undo an emergency stop.
+  const redemptionsPaused = state !== "OPEN" && (coupon.redemptionsPaused || !!edit.redemptions);
+  const isArchived = coupon.state === "ARCHIVED";
+  if (redemptionsPaused === coupon.redemptionsPaused && (isArchived || coupon.state === state)) {
+    return null;
+  }
+  const next = { ...coupon, state: isArchived ? coupon.state : state, redemptionsPaused };
+  const after = nextVersion(next, ["status"]);
+  if (isArchived) {
+    const details = { from: { redemptionsPaused: !redemptionsPaused }, to: { redemptionsPaused } };
+    return { after, event: couponEvent("coupon.updated", after, edit.actor, details) };
+  }
+  const details = edit.redemptions ? { redemptions: true } : {};
+  return { after, event: couponEvent(STATE_EVENTS[state], after, edit.actor, details) };
 }
 
-function applyPatch(coupon: Coupon, { patch = {}, actor }: Edit): Change | null {
+function applyPatch(coupon: Coupon, patch: Partial<CouponSettings>, actor: string): Change | null {
   const fields = (Object.keys(patch) as (keyof CouponSettings)[]).filter(
     (field) => !isDeepStrictEqual(patch[field], coupon[field]),
   );

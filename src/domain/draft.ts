@@ -1,19 +1,9 @@
-import { freeSlot, UNUSED_ALLOWANCE, type Allowance } from "./allowance.ts";
+import { freeSlot, takeSlot, UNUSED_ALLOWANCE, type Allowance } from "./allowance.ts";
 import type { Claim } from "./claim.ts";
 import type { Coupon } from "./coupon.ts";
 import { claimEvent, type AuditEvent } from "./event.ts";
-import { idMaker } from "./id.ts";
-import type { Step } from "./transitions.ts";
-
-/** What a batch of requests needs to know, all from one instant. */
-export interface Snapshot {
-  now: number;
-  coupons: ReadonlyMap<string, Coupon>;
-  /** Those that the requests name, by id or by idempotency key. */
-  claims: ReadonlyMap<string, Claim>;
-  /** By `holderOf`, for those who have claimed the coupon before. */
-  allowances: ReadonlyMap<string, Allowance>;
-}
+import { ClaimIndex, holderOf, type Holder, type Snapshot } from "./snapshot.ts";
+import { giveBack, type Step } from "./transitions.ts";
 
 /** What a batch does to one coupon's stock. */
 export interface StockMove {
@@ -34,75 +24,77 @@ export interface Changes {
   updated: Map<string, { before: Claim; after: Claim }>;
   /** Stored claims that a replay acknowledges. */
   replayed: Map<string, Claim>;
+  /** Coupons whose claims go to new orders, so whose redemptions must still not be paused. */
+  redeemable: Set<string>;
+  /** Orders that take a claim by code, and the claims known to be theirs. No other may be reversed. */
+  orders: Map<string, string[]>;
   events: AuditEvent[];
 }
 
-type Holder = { couponId: string; userId: string };
-
-export function holderOf({ couponId, userId }: Holder): string {
-  return `${couponId}\n${userId}`;
+/** How far other writers had moved a coupon between the snapshot and the write. */
+export interface Drift {
+  id: string;
+  version: number;
+  stock: number;
 }
-
-const retryOf = (holder: Holder, key: string): string => `${holderOf(holder)}\n${key}`;
 
 /** A snapshot with a batch's changes so far laid over it, so that each request sees the last one's. */
 export class Draft {
+  readonly snapshot: Snapshot;
   readonly changes: Changes;
-  readonly newClaimId: () => string;
-  readonly #snapshot: Snapshot;
-  readonly #allowances: Map<string, Allowance>;
-  readonly #idsByRetry = new Map<string, string>();
+  readonly #stored: ClaimIndex;
+  readonly #changed = new ClaimIndex();
+  readonly #allowances = new Map<string, Allowance>();
+  readonly #unexamined = new Map<string, IterableIterator<string>>();
 
-  constructor(snapshot: Snapshot) {
-    const { now } = snapshot;
+  /** Drafts of one snapshot can share its index. */
+  constructor(snapshot: Snapshot, index = new ClaimIndex(snapshot.claims.values())) {
+    this.snapshot = snapshot;
+    this.#stored = index;
     this.changes = {
-      now,
+      now: snapshot.now,
       moves: new Map(),
       created: new Map(),
       updated: new Map(),
       replayed: new Map(),
+      redeemable: new Set(),
+      orders: new Map(),
       events: [],
     };
-    this.newClaimId = idMaker("clm", now);
-    this.#snapshot = snapshot;
-    this.#allowances = new Map(snapshot.allowances);
-    for (const claim of snapshot.claims.values()) this.#index(claim);
   }
 
   coupon(id: string): Coupon | undefined {
-    return this.changes.moves.get(id)?.steps.at(-1) ?? this.#snapshot.coupons.get(id);
+    return this.changes.moves.get(id)?.steps.at(-1) ?? this.snapshot.coupons.get(id);
+  }
+
+  /** A snapshot holds the coupon of each of its claims. */
+  couponOf(claim: Claim): Coupon {
+    return this.coupon(claim.couponId) as Coupon;
   }
 
   claim(id: string): Claim | undefined {
     const { created, updated } = this.changes;
-    return created.get(id) ?? updated.get(id)?.after ?? this.#snapshot.claims.get(id);
+    return created.get(id) ?? updated.get(id)?.after ?? this.snapshot.claims.get(id);
   }
 
-  claimByIdempotencyKey(holder: Holder, key: string): Claim | undefined {
-    const id = this.#idsByRetry.get(retryOf(holder, key));
-    return id === undefined ? undefined : this.claim(id);
+  /** The claims that are, or in this batch have been, filed under the key, as they now stand. */
+  claims(by: "byHolder" | "byRetry" | "byOrder", key: string): Claim[] {
+    const [stored, changed] = [this.#stored[by].get(key), this.#changed[by].get(key)];
+    const ids = stored && changed ? new Set([...stored, ...changed]) : (stored ?? changed);
+    return ids ? Array.from(ids, (id) => this.claim(id) as Claim) : [];
+  }
+
+  /** The coupon's stored claims, each of which is yielded once in the life of the draft. */
+  *unexamined(couponId: string): Generator<Claim> {
+    const ids = this.#unexamined.get(couponId) ?? this.#stored.byCoupon.get(couponId)?.values();
+    if (!ids) return;
+    this.#unexamined.set(couponId, ids);
+    for (const id of ids) yield this.claim(id) as Claim;
   }
 
   allowance(holder: Holder): Allowance {
-    return this.#allowances.get(holderOf(holder)) ?? UNUSED_ALLOWANCE;
-  }
-
-  /** The user's allowance before this batch. */
-  storedAllowance(holder: Holder): Allowance {
-    return this.#snapshot.allowances.get(holderOf(holder)) ?? UNUSED_ALLOWANCE;
-  }
-
-  /** Takes one unit from the stock, or gives one back, and returns the coupon as that leaves it. */
-  moveStock(coupon: Coupon, units: -1 | 1): Coupon {
-    const { id, stock, version, updatedAt, asOf } = coupon;
-    const after = { ...coupon, stock: stock + units, version: version + 1 };
-    after.updatedAt = Math.max(updatedAt, asOf);
-    let move = this.changes.moves.get(id);
-    if (!move)
-      this.changes.moves.set(id, (move = { before: coupon, steps: [], needs: 0, exact: false }));
-    move.steps.push(after);
-    move.needs = Math.max(move.needs, move.before.stock - after.stock);
-    return after;
+    const key = holderOf(holder);
+    return this.#allowances.get(key) ?? this.snapshot.allowances.get(key) ?? UNUSED_ALLOWANCE;
   }
 
   /** Makes the write depend on the coupon's exact version, if the batch has moved its stock. */
@@ -111,41 +103,57 @@ export class Draft {
     if (move) move.exact = true;
   }
 
-  create(claim: Claim & { coupon: Coupon }, allowance: Allowance, actor: string): void {
+  /** Takes a unit of the stock and of the user's allowance for a claim that is not stored yet. */
+  create(claim: Claim, actor: string): void {
+    const coupon = this.#moveStock(this.couponOf(claim), -1);
+    claim.coupon = coupon;
+    if (coupon.perUserLimit !== null) {
+      const [slot, rest] = takeSlot(this.allowance(claim));
+      claim.slot = slot;
+      this.#allowances.set(holderOf(claim), rest);
+    }
     this.changes.created.set(claim.id, claim);
-    this.#allowances.set(holderOf(claim), allowance);
-    this.#index(claim);
-    const details = { couponVersion: claim.coupon.version };
+    this.#changed.add(claim);
+    const details = { couponVersion: coupon.version };
     this.changes.events.push(claimEvent("claim.created", claim, actor, details));
   }
 
   apply(claim: Claim, { type, set, details }: Step, actor: string): Claim {
-    const { updated, events } = this.changes;
+    const { created, updated, events } = this.changes;
     const after = { ...claim, ...set, version: claim.version + 1 };
-    updated.set(claim.id, { before: updated.get(claim.id)?.before ?? claim, after });
+    if (created.has(claim.id)) created.set(claim.id, after);
+    else updated.set(claim.id, { before: updated.get(claim.id)?.before ?? claim, after });
+    this.#changed.add(after);
     events.push(claimEvent(type, after, actor, details));
+
     if (after.state === "RETURNED") {
-      this.moveStock(this.coupon(claim.couponId) as Coupon, 1);
+      this.#moveStock(this.couponOf(claim), 1);
       this.#allowances.set(holderOf(claim), freeSlot(this.allowance(claim), claim.slot));
     }
-    return after;
+    // A claim that was issued for one order is never offered to another.
+    const isOrphaned = after.belongsToOrder && after.state === "AVAILABLE";
+    return isOrphaned ? this.apply(after, giveBack(after), actor) : after;
   }
 
   replay({ id }: Claim): void {
-    const stored = this.#snapshot.claims.get(id);
+    const stored = this.snapshot.claims.get(id);
     if (stored) this.changes.replayed.set(id, stored);
   }
 
-  #index(claim: Claim): void {
-    if (claim.idempotencyKey) this.#idsByRetry.set(retryOf(claim, claim.idempotencyKey), claim.id);
+  #moveStock(coupon: Coupon, units: -1 | 1): Coupon {
+    const { id, stock, version, updatedAt, asOf } = coupon;
+    const after = { ...coupon, stock: stock + units, version: version + 1 };
+    after.updatedAt = Math.max(updatedAt, asOf);
+    const move = this.changes.moves.get(id) ?? {
+      before: coupon,
+      steps: [],
+      needs: 0,
+      exact: false,
+    };
+    if (move.steps.push(after) === 1) this.changes.moves.set(id, move);
+    move.needs = Math.max(move.needs, move.before.stock - after.stock);
+    return after;
   }
-}
-
-/** How far other writers had moved a coupon between the snapshot and the write. */
-export interface Drift {
-  id: string;
-  version: number;
-  stock: number;
 }
 
 /** Corrects the coupons that the answers show, so that each is a state that really existed. */

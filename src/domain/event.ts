@@ -5,7 +5,8 @@ import { isoTime } from "./time.ts";
 
 type CouponEventType = `coupon.${"created" | "updated" | "paused" | "resumed" | "archived"}`;
 export type ClaimEventType =
-  `claim.${"created" | "reserved" | "released" | "redeemed" | "reversed" | "cancelled"}`;
+  | `claim.${"created" | "reserved" | "released" | "redeemed" | "adjusted" | "reversed"}`
+  | `claim.${"cancelled" | "revoked" | "extended"}`;
 
 export interface AuditEvent {
   type: CouponEventType | ClaimEventType;

@@ -5,10 +5,13 @@ type Prefix = "cpn" | "clm";
 const random80Bits = customAlphabet("0123456789abcdefghijklmnopqrstuv", 16);
 const ID = /^(cpn|clm)_[0-9a-v]{25}$/;
 
+let latest = { now: NaN, text: "" };
+
 /** The time keeps inserts at the end of each index and orders lists; the rest cannot be guessed. */
-export function idMaker(prefix: Prefix, now: number): () => string {
-  const stem = `${prefix}_${now.toString(32).padStart(9, "0")}`;
-  return () => stem + random80Bits();
+export function newId(prefix: Prefix, now: number): string {
+  // A batch makes all of its ids at one instant.
+  if (now !== latest.now) latest = { now, text: now.toString(32).padStart(9, "0") };
+  return `${prefix}_${latest.text}${random80Bits()}`;
 }
 
 export function isId(prefix: Prefix, text: string): boolean {

@@ -20,6 +20,7 @@ const CONFLICT_MESSAGES = {
   ALREADY_REDEEMED: "The claim has been redeemed.",
   NOT_REDEEMED: "This order has not redeemed the claim.",
   ORDER_REVERSED: "This order's redemption was reversed, so it cannot use the claim again.",
+  ORDER_HAS_COUPON: "The order already holds or has spent another claim.",
   CLAIM_EXPIRED: "The claim has expired.",
   CLAIM_CANCELLED: "The claim is cancelled.",
   CURRENCY_MISMATCH: "The order is not in the discount's currency.",
@@ -62,10 +63,17 @@ export interface ClaimSuccess {
   replayed: boolean;
 }
 
+export interface ChangeSuccess {
+  kind: "change";
+  changed: number;
+  hasMore: boolean;
+}
+
 export type Refusal = Conflict | Invalid;
 export type CouponResult = CouponSuccess | Refusal;
 export type ClaimResult = ClaimSuccess | Refusal;
-export type Result = CouponResult | ClaimResult;
+export type ChangeResult = ChangeSuccess | Refusal;
+export type Result = CouponResult | ClaimResult | ChangeResult;
 
 export function conflict(
   code: ConflictCode,
@@ -89,6 +97,10 @@ export function invalid(code: InvalidCode, problems: Problem[]): Invalid {
 export function notFound(argument: string, noun: "coupon" | "claim"): Invalid {
   return invalid("NOT_FOUND", [{ path: [argument], message: `names no ${noun}` }]);
 }
+
+export const UNKNOWN_CODE = invalid("NOT_FOUND", [
+  { path: ["code"], message: "is neither a promo code nor the code of one of this user's claims" },
+]);
 
 export function isRefusal(value: object): value is Refusal {
   return "kind" in value && (value.kind === "conflict" || value.kind === "invalid");

@@ -1,15 +1,28 @@
-import { claimStatus, liveReservation, type Claim, type ClaimStatus } from "./claim.ts";
+import { isKey, type KnownCaller } from "./caller.ts";
+import { claimStatus, isUnspent, liveReservation, STATUS_OBSTACLES, type Claim } from "./claim.ts";
+import type { Coupon } from "./coupon.ts";
 import { quote, type Purchase } from "./discount.ts";
 import type { ClaimEventType } from "./event.ts";
 import { invalid, type ConflictCode, type Invalid } from "./result.ts";
 import { isoTime } from "./time.ts";
 
-interface Order extends Purchase {
+export interface Order extends Purchase {
   id: string;
 }
 
+/** What a step may depend on, besides its claim. */
+export interface Circumstances {
+  caller: KnownCaller;
+  coupon: Coupon;
+  /** Whether the request's order holds or has spent another claim. */
+  orderHasOther: boolean;
+}
+
 /** One arrow in the diagram of a claim's life. */
-export type Transition = (claim: Claim) => Step | "REPLAY" | ConflictCode | Invalid;
+export type Transition = (
+  claim: Claim,
+  circumstances: Circumstances,
+) => Step | "REPLAY" | ConflictCode | Invalid;
 
 export interface Step {
   type: ClaimEventType;
@@ -21,37 +34,36 @@ export interface Step {
 /** A reservation can be made and released without end, so only the latest orders are kept. */
 const RELEASES_REMEMBERED = 20;
 
-const OBSTACLES: Record<ClaimStatus, ConflictCode | null> = {
-  AVAILABLE: null,
-  RESERVED: "ALREADY_RESERVED",
-  REDEEMED: "ALREADY_REDEEMED",
-  CANCELLED: "CLAIM_CANCELLED",
-  EXPIRED: "CLAIM_EXPIRED",
-};
-
 export function reserve(order: Order, ttlSeconds: number): Transition {
-  return (claim) => {
-    if (claim.redemption?.orderId === order.id) return "REPLAY";
+  return (claim, circumstances) => {
+    const { id: orderId, subtotal, currency } = order;
+    if (claim.redemption?.orderId === orderId) return "REPLAY";
     // Even the holder is checked: its cart may have changed, and it is about to take a payment.
-    const code = obstacleToUse(claim, order);
+    const code = obstacleToUse(claim, circumstances, order);
     if (code) return code;
-    if (isHeldBy(claim, order.id)) return "REPLAY";
 
-    const reservation = { orderId: order.id, expiresAt: claim.asOf + ttlSeconds * 1000 };
+    const isUpdate = isHeldBy(claim, orderId);
+    const held = isUpdate ? claim.reservation?.terms : null;
+    if (
+      held?.subtotal === subtotal &&
+      held.currency === currency &&
+      held.ttlSeconds === ttlSeconds
+    ) {
+      return "REPLAY";
+    }
+    const expiresAt = claim.asOf + ttlSeconds * 1000;
+    const reservation = { orderId, expiresAt, terms: { subtotal, currency, ttlSeconds } };
     return {
       type: "claim.reserved",
-      set: { ...withoutReservation(claim), state: "RESERVED", reservation },
-      details: { orderId: order.id, expiresAt: isoTime(reservation.expiresAt) },
+      set: { ...(!isUpdate && forNewOrder(claim)), state: "RESERVED", reservation },
+      details: { orderId, expiresAt: isoTime(expiresAt) },
     };
   };
 }
 
 export function release(orderId: string): Transition {
   return (claim) => {
-    if (isHeldBy(claim, orderId)) {
-      const set = { ...withoutReservation(claim), state: "AVAILABLE" } as const;
-      return { type: "claim.released", set, details: { orderId } };
-    }
+    if (isHeldBy(claim, orderId)) return endHold(claim, { orderId });
     if (claim.redemption?.orderId === orderId) return "ALREADY_REDEEMED";
     if (claim.releasedOrders.includes(orderId)) return "REPLAY";
     if (claim.redemption) return "ALREADY_REDEEMED";
@@ -60,56 +72,139 @@ export function release(orderId: string): Transition {
 }
 
 export function redeem(order: Order): Transition {
-  return (claim) => {
+  return (claim, circumstances) => {
     const { id: orderId, subtotal, currency } = order;
     if (claim.redemption?.orderId === orderId) {
-      const first = claim.redemption;
-      if (first.subtotal === subtotal && first.currency === currency) return "REPLAY";
-      const message = `has already redeemed this claim, for ${first.subtotal} ${first.currency}`;
+      const spent = claim.redemption;
+      const isKnown = subtotal === spent.subtotal || subtotal === spent.firstSubtotal;
+      if (isKnown && currency === spent.currency) return "REPLAY";
+      const message = `has already redeemed this claim, for ${spent.subtotal} ${spent.currency}`;
       return invalid("IDEMPOTENCY_KEY_REUSED", [{ path: ["order", "id"], message }]);
     }
-    const code = obstacleToUse(claim, order);
+    const code = obstacleToUse(claim, circumstances, order);
     if (code) return code;
 
     const { amountOff, total } = quote(claim.discount, order);
-    const redemption = { orderId, subtotal, currency, amountOff, redeemedAt: claim.asOf };
+    const redeemedAt = claim.asOf;
+    const redemption = { orderId, subtotal, currency, amountOff, redeemedAt, firstSubtotal: null };
+    const unheld = isHeldBy(claim, orderId) ? withoutReservation(claim) : forNewOrder(claim);
     return {
       type: "claim.redeemed",
-      set: { ...withoutReservation(claim), state: "REDEEMED", redemption },
+      set: { ...unheld, state: "REDEEMED", redemption },
       details: { orderId, subtotal, currency, amountOff, total },
     };
   };
 }
 
+/** Works the amount out again for the order as it now is. One that no longer qualifies gets nothing. */
+export function adjust(order: Order): Transition {
+  return ({ redemption: spent, reversedOrders, discount }) => {
+    const { id: orderId, subtotal, currency } = order;
+    if (reversedOrders.includes(orderId)) return "ORDER_REVERSED";
+    if (spent?.orderId !== orderId) return "NOT_REDEEMED";
+    if (currency !== spent.currency) return "CURRENCY_MISMATCH";
+    if (subtotal === spent.subtotal) return "REPLAY";
+
+    const { amountOff, total } = quote(discount, order);
+    const firstSubtotal = spent.firstSubtotal ?? spent.subtotal;
+    const refunded = spent.amountOff - amountOff;
+    return {
+      type: "claim.adjusted",
+      set: { redemption: { ...spent, subtotal, amountOff, firstSubtotal } },
+      details: { orderId, subtotal, currency, amountOff, total, refunded },
+    };
+  };
+}
+
+/** It also takes an order that only holds the claim: its refund notice has overtaken its payment's. */
 export function reverse(orderId: string, restore: boolean): Transition {
   return (claim) => {
     if (claim.reversedOrders.includes(orderId)) return "REPLAY";
-    if (claim.redemption?.orderId !== orderId) return "NOT_REDEEMED";
+    const { redemption, reservation } = claim;
+    if (redemption?.orderId !== orderId && !isHeldBy(claim, orderId)) return "NOT_REDEEMED";
 
-    const { amountOff, currency } = claim.redemption;
-    const reversedOrders = [...claim.reversedOrders, orderId];
+    const amountOff = redemption?.amountOff ?? 0;
+    const currency = (redemption ?? reservation?.terms)?.currency ?? null;
     return {
       type: "claim.reversed",
-      set: { state: restore ? "AVAILABLE" : "VOIDED", redemption: null, reversedOrders },
+      set: {
+        ...withoutReservation(claim),
+        state: restore ? "AVAILABLE" : "VOIDED",
+        redemption: null,
+        reversedOrders: [...claim.reversedOrders, orderId],
+      },
       details: { orderId, amountOff, currency, restored: restore },
     };
   };
 }
 
-export const cancel: Transition = (claim) => {
+export const cancel: Transition = (claim, { caller }) => {
   if (claim.state === "RETURNED") return "REPLAY";
-  const set = { ...withoutReservation(claim), state: "RETURNED" } as const;
-  return OBSTACLES[claimStatus(claim)] ?? { type: "claim.cancelled", set, details: {} };
+  const status = claimStatus(claim);
+  const isUncollected = status === "CANCELLED" && claim.state === "RESERVED";
+  if (isUncollected || (status === "EXPIRED" && isKey(caller))) return giveBack(claim);
+  return STATUS_OBSTACLES[status] ?? giveBack(claim);
 };
 
-function isHeldBy(claim: Claim, orderId: string): boolean {
+/** Voids an unspent claim. Its unit and its slot stay taken. */
+export const revoke: Transition = (claim) => {
+  if (!isUnspent(claim)) return "REPLAY";
+  const set = { ...withoutReservation(claim), state: "VOIDED" } as const;
+  return { type: "claim.revoked", set, details: {} };
+};
+
+export function extend(expiresAt: number): Transition {
+  return (claim) => {
+    if (!isUnspent(claim) || (claim.expiresAt ?? Infinity) >= expiresAt) return "REPLAY";
+    const details = { expiresAt: isoTime(expiresAt) };
+    return { type: "claim.extended", set: { expiresAt }, details };
+  };
+}
+
+/** The step that gives back the unit of a claim whose time has run out, if that is due. */
+export function stepIfDue(claim: Claim, coupon: Coupon): Step | null {
+  if (claim.belongsToOrder) return endLapsedHold(claim);
+  const isDue = coupon.restockExpired && claimStatus(claim) === "EXPIRED";
+  return isDue ? giveBack(claim) : null;
+}
+
+export function endLapsedHold(claim: Claim): Step | null {
+  if (!claim.reservation || liveReservation(claim)) return null;
+  return endHold(claim, { orderId: claim.reservation.orderId, lapsed: true });
+}
+
+export function giveBack(claim: Claim): Step {
+  const set = { ...withoutReservation(claim), state: "RETURNED" } as const;
+  return { type: "claim.cancelled", set, details: {} };
+}
+
+export function isHeldBy(claim: Claim, orderId: string): boolean {
   return liveReservation(claim)?.orderId === orderId;
 }
 
-function obstacleToUse(claim: Claim, order: Order): ConflictCode | null {
-  if (claim.reversedOrders.includes(order.id)) return "ORDER_REVERSED";
-  const code = isHeldBy(claim, order.id) ? null : OBSTACLES[claimStatus(claim)];
-  return code ?? quote(claim.discount, order).reason;
+/** Why the order cannot have the claim. With no order, all but the money is checked. */
+export function obstacleToUse(
+  claim: Claim,
+  { coupon, orderHasOther }: Circumstances,
+  order: Order | null,
+): ConflictCode | null {
+  if (order && claim.reversedOrders.includes(order.id)) return "ORDER_REVERSED";
+  if (!order || !isHeldBy(claim, order.id)) {
+    const code = STATUS_OBSTACLES[claimStatus(claim)];
+    if (code) return code;
+    if (coupon.redemptionsPaused) return "PAUSED";
+    if (orderHasOther) return "ORDER_HAS_COUPON";
+  }
+  return order && quote(claim.discount, order).reason;
+}
+
+function endHold(claim: Claim, details: object): Step {
+  const set = { ...withoutReservation(claim), state: "AVAILABLE" } as const;
+  return { type: "claim.released", set, details };
+}
+
+function forNewOrder(claim: Claim): Partial<Claim> {
+  return { ...withoutReservation(claim), mayShareOrder: false };
 }
 
 /** Ends the stored reservation, live or lapsed, and remembers its order. */

@@ -4,7 +4,16 @@ import type { Expectation } from "../domain/version.ts";
 import type { Context } from "./context.ts";
 
 /** The mutations that have no one existing resource for an If-Match header to name. */
-export const UNTARGETED_MUTATIONS = new Set(["createCoupon", "updateCoupons", "claimCoupons"]);
+export const UNTARGETED_MUTATIONS = new Set([
+  "createCoupon",
+  "updateCoupons",
+  "claimCoupons",
+  "claimCode",
+  "reserveCode",
+  "redeemCode",
+  "revokeClaims",
+  "extendClaims",
+]);
 
 /** Lets the header stand for `expectedVersion`, and turns a mismatch into a failed precondition. */
 export async function underIfMatch<Input extends object, Outcome extends Result | Result[]>(

@@ -1,9 +1,11 @@
 import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
 import type { Coupon as CouponModel } from '../domain/coupon.ts';
 import type { Claim as ClaimModel, Reservation as ReservationModel, Redemption as RedemptionModel } from '../domain/claim.ts';
-import type { Discount as DiscountModel, Quote as QuoteModel } from '../domain/discount.ts';
+import type { OwnedDiscount } from '../services/claims/quote.ts';
+import type { CodeCheck as CodeCheckModel } from '../domain/check-code.ts';
+import type { ChangeSuccess as ChangeSuccessModel, Conflict, Invalid, CouponSuccess as CouponSuccessModel, ClaimSuccess as ClaimSuccessModel } from '../domain/result.ts';
 import type { FeedEvent } from '../domain/event.ts';
-import type { Conflict, Invalid, CouponSuccess as CouponSuccessModel, ClaimSuccess as ClaimSuccessModel } from '../domain/result.ts';
+import type { Quote as QuoteModel } from '../domain/discount.ts';
 import type { Page } from '../domain/page.ts';
 import type { Context } from './context.ts';
 export type Maybe<T> = T | null;
@@ -27,10 +29,19 @@ export type Scalars = {
   MinorUnits: { input: unknown; output: number; }
 };
 
+export type ChangeResult = ChangeSuccess | ConflictError | InputError;
+
+export type ChangeSuccess = {
+  __typename?: 'ChangeSuccess';
+  changed: Scalars['Int']['output'];
+  hasMore: Scalars['Boolean']['output'];
+};
+
 export type Claim = Node & Versioned & {
   __typename?: 'Claim';
   claimedAt: Scalars['DateTime']['output'];
   code: Scalars['String']['output'];
+  countsAsIssued: Scalars['Boolean']['output'];
   coupon: Coupon;
   discount: Discount;
   expiresAt?: Maybe<Scalars['DateTime']['output']>;
@@ -78,6 +89,16 @@ export type ClaimSuccess = {
   replayed: Scalars['Boolean']['output'];
 };
 
+export type CodeCheck = {
+  __typename?: 'CodeCheck';
+  claim?: Maybe<Claim>;
+  coupon?: Maybe<Coupon>;
+  message?: Maybe<Scalars['String']['output']>;
+  quote?: Maybe<Quote>;
+  reason?: Maybe<ErrorCode>;
+  usable: Scalars['Boolean']['output'];
+};
+
 export type ConflictError = MutationError & {
   __typename?: 'ConflictError';
   changedFields: Array<Scalars['String']['output']>;
@@ -104,6 +125,8 @@ export type Coupon = Node & Versioned & {
   perUserLimit?: Maybe<Scalars['Int']['output']>;
   quantity: Scalars['Int']['output'];
   redeemBy?: Maybe<Scalars['DateTime']['output']>;
+  redemptionsPaused: Scalars['Boolean']['output'];
+  restockExpired: Scalars['Boolean']['output'];
   startsAt?: Maybe<Scalars['DateTime']['output']>;
   status: CouponStatus;
   stock: Scalars['Int']['output'];
@@ -142,6 +165,7 @@ export type CouponInput = {
   perUserLimit?: InputMaybe<Scalars['Int']['input']>;
   quantity: Scalars['Int']['input'];
   redeemBy?: InputMaybe<Scalars['DateTime']['input']>;
+  restockExpired?: InputMaybe<Scalars['Boolean']['input']>;
   startsAt?: InputMaybe<Scalars['DateTime']['input']>;
   visibility?: InputMaybe<Visibility>;
 };
@@ -157,6 +181,7 @@ export type CouponPatch = {
   perUserLimit?: InputMaybe<Scalars['Int']['input']>;
   quantity?: InputMaybe<Scalars['Int']['input']>;
   redeemBy?: InputMaybe<Scalars['DateTime']['input']>;
+  restockExpired?: InputMaybe<Scalars['Boolean']['input']>;
   startsAt?: InputMaybe<Scalars['DateTime']['input']>;
   visibility?: InputMaybe<Visibility>;
 };
@@ -223,6 +248,7 @@ export type ErrorCode =
   | 'NOT_FOUND'
   | 'NOT_REDEEMED'
   | 'NOT_STARTED'
+  | 'ORDER_HAS_COUPON'
   | 'ORDER_REVERSED'
   | 'PAUSED'
   | 'QUANTITY_BELOW_ISSUED'
@@ -273,19 +299,32 @@ export type InputProblem = {
 
 export type Mutation = {
   __typename?: 'Mutation';
+  adjustRedemption?: Maybe<ClaimResult>;
   archiveCoupon?: Maybe<CouponResult>;
   cancelClaim?: Maybe<ClaimResult>;
+  claimCode?: Maybe<ClaimResult>;
   claimCoupon?: Maybe<ClaimResult>;
   claimCoupons?: Maybe<Array<ClaimResult>>;
   createCoupon?: Maybe<CouponResult>;
+  extendClaims?: Maybe<ChangeResult>;
   pauseCoupon?: Maybe<CouponResult>;
   redeemClaim?: Maybe<ClaimResult>;
+  redeemCode?: Maybe<ClaimResult>;
   releaseClaim?: Maybe<ClaimResult>;
   reserveClaim?: Maybe<ClaimResult>;
+  reserveCode?: Maybe<ClaimResult>;
   resumeCoupon?: Maybe<CouponResult>;
   reverseRedemption?: Maybe<ClaimResult>;
+  revokeClaims?: Maybe<ChangeResult>;
   updateCoupon?: Maybe<CouponResult>;
   updateCoupons?: Maybe<Array<CouponResult>>;
+};
+
+
+export type MutationAdjustRedemptionArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  id: Scalars['ID']['input'];
+  order: OrderInput;
 };
 
 
@@ -298,6 +337,13 @@ export type MutationArchiveCouponArgs = {
 export type MutationCancelClaimArgs = {
   expectedVersion?: InputMaybe<Scalars['Int']['input']>;
   id: Scalars['ID']['input'];
+};
+
+
+export type MutationClaimCodeArgs = {
+  code: Scalars['String']['input'];
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  userId?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -322,9 +368,17 @@ export type MutationCreateCouponArgs = {
 };
 
 
+export type MutationExtendClaimsArgs = {
+  couponId?: InputMaybe<Scalars['ID']['input']>;
+  expiresAt: Scalars['DateTime']['input'];
+  ids?: InputMaybe<Array<Scalars['ID']['input']>>;
+};
+
+
 export type MutationPauseCouponArgs = {
   expectedVersion?: InputMaybe<Scalars['Int']['input']>;
   id: Scalars['ID']['input'];
+  redemptions?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 
@@ -332,6 +386,15 @@ export type MutationRedeemClaimArgs = {
   expectedVersion?: InputMaybe<Scalars['Int']['input']>;
   id: Scalars['ID']['input'];
   order: OrderInput;
+};
+
+
+export type MutationRedeemCodeArgs = {
+  code: Scalars['String']['input'];
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  match?: InputMaybe<VersionMatch>;
+  order: OrderInput;
+  userId: Scalars['String']['input'];
 };
 
 
@@ -350,6 +413,16 @@ export type MutationReserveClaimArgs = {
 };
 
 
+export type MutationReserveCodeArgs = {
+  code: Scalars['String']['input'];
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  match?: InputMaybe<VersionMatch>;
+  order: OrderInput;
+  ttlSeconds?: InputMaybe<Scalars['Int']['input']>;
+  userId: Scalars['String']['input'];
+};
+
+
 export type MutationResumeCouponArgs = {
   expectedVersion?: InputMaybe<Scalars['Int']['input']>;
   id: Scalars['ID']['input'];
@@ -361,6 +434,12 @@ export type MutationReverseRedemptionArgs = {
   id: Scalars['ID']['input'];
   orderId: Scalars['String']['input'];
   restore?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+
+export type MutationRevokeClaimsArgs = {
+  couponId?: InputMaybe<Scalars['ID']['input']>;
+  ids?: InputMaybe<Array<Scalars['ID']['input']>>;
 };
 
 
@@ -403,6 +482,7 @@ export type PageInfo = {
 
 export type Query = {
   __typename?: 'Query';
+  checkCode: CodeCheck;
   claim?: Maybe<Claim>;
   claimByCode?: Maybe<Claim>;
   claims: ClaimConnection;
@@ -411,6 +491,13 @@ export type Query = {
   coupons: CouponConnection;
   events: EventConnection;
   node?: Maybe<Node>;
+};
+
+
+export type QueryCheckCodeArgs = {
+  code: Scalars['String']['input'];
+  order?: InputMaybe<OrderInput>;
+  userId?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -428,6 +515,7 @@ export type QueryClaimsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   couponId?: InputMaybe<Scalars['ID']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
+  orderId?: InputMaybe<Scalars['String']['input']>;
   status?: InputMaybe<ClaimStatus>;
   userId?: InputMaybe<Scalars['String']['input']>;
 };
@@ -581,6 +669,11 @@ export type DirectiveResolverFn<TResult = Record<PropertyKey, never>, TParent = 
 
 /** Mapping of union types */
 export type ResolversUnionTypes<_RefType extends Record<string, unknown>> = {
+  ChangeResult:
+    | ( ChangeSuccessModel )
+    | ( Conflict )
+    | ( Invalid )
+  ;
   ClaimResult:
     | ( ClaimSuccessModel )
     | ( Conflict )
@@ -612,6 +705,8 @@ export type ResolversInterfaceTypes<_RefType extends Record<string, unknown>> = 
 /** Mapping between all available schema types and the resolvers types */
 export type ResolversTypes = {
   Boolean: ResolverTypeWrapper<Scalars['Boolean']['output']>;
+  ChangeResult: ResolverTypeWrapper<ResolversUnionTypes<ResolversTypes>['ChangeResult']>;
+  ChangeSuccess: ResolverTypeWrapper<ChangeSuccessModel>;
   Claim: ResolverTypeWrapper<ClaimModel>;
   ClaimConnection: ResolverTypeWrapper<Page<ClaimModel>>;
   ClaimEdge: ResolverTypeWrapper<Omit<ClaimEdge, 'node'> & { node: ResolversTypes['Claim'] }>;
@@ -619,6 +714,7 @@ export type ResolversTypes = {
   ClaimResult: ResolverTypeWrapper<ResolversUnionTypes<ResolversTypes>['ClaimResult']>;
   ClaimStatus: ClaimStatus;
   ClaimSuccess: ResolverTypeWrapper<ClaimSuccessModel>;
+  CodeCheck: ResolverTypeWrapper<CodeCheckModel>;
   ConflictError: ResolverTypeWrapper<Conflict>;
   Coupon: ResolverTypeWrapper<CouponModel>;
   CouponConnection: ResolverTypeWrapper<Page<CouponModel>>;
@@ -630,7 +726,7 @@ export type ResolversTypes = {
   CouponSuccess: ResolverTypeWrapper<CouponSuccessModel>;
   CouponUpdate: CouponUpdate;
   DateTime: ResolverTypeWrapper<Scalars['DateTime']['output']>;
-  Discount: ResolverTypeWrapper<DiscountModel>;
+  Discount: ResolverTypeWrapper<OwnedDiscount>;
   DiscountInput: DiscountInput;
   ErrorCode: ErrorCode;
   Event: ResolverTypeWrapper<FeedEvent>;
@@ -662,12 +758,15 @@ export type ResolversTypes = {
 /** Mapping between all available schema types and the resolvers parents */
 export type ResolversParentTypes = {
   Boolean: Scalars['Boolean']['output'];
+  ChangeResult: ResolversUnionTypes<ResolversParentTypes>['ChangeResult'];
+  ChangeSuccess: ChangeSuccessModel;
   Claim: ClaimModel;
   ClaimConnection: Page<ClaimModel>;
   ClaimEdge: Omit<ClaimEdge, 'node'> & { node: ResolversParentTypes['Claim'] };
   ClaimRequest: ClaimRequest;
   ClaimResult: ResolversUnionTypes<ResolversParentTypes>['ClaimResult'];
   ClaimSuccess: ClaimSuccessModel;
+  CodeCheck: CodeCheckModel;
   ConflictError: Conflict;
   Coupon: CouponModel;
   CouponConnection: Page<CouponModel>;
@@ -678,7 +777,7 @@ export type ResolversParentTypes = {
   CouponSuccess: CouponSuccessModel;
   CouponUpdate: CouponUpdate;
   DateTime: Scalars['DateTime']['output'];
-  Discount: DiscountModel;
+  Discount: OwnedDiscount;
   DiscountInput: DiscountInput;
   Event: FeedEvent;
   EventConnection: Page<FeedEvent>;
@@ -704,9 +803,20 @@ export type ResolversParentTypes = {
   Versioned: ResolversInterfaceTypes<ResolversParentTypes>['Versioned'];
 };
 
+export type ChangeResultResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ChangeResult'] = ResolversParentTypes['ChangeResult']> = {
+  __resolveType: TypeResolveFn<'ChangeSuccess' | 'ConflictError' | 'InputError', ParentType, ContextType>;
+};
+
+export type ChangeSuccessResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ChangeSuccess'] = ResolversParentTypes['ChangeSuccess']> = {
+  changed?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  hasMore?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
+};
+
 export type ClaimResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Claim'] = ResolversParentTypes['Claim']> = {
   claimedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
   code?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  countsAsIssued?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   coupon?: Resolver<ResolversTypes['Coupon'], ParentType, ContextType>;
   discount?: Resolver<ResolversTypes['Discount'], ParentType, ContextType>;
   expiresAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
@@ -740,6 +850,15 @@ export type ClaimSuccessResolvers<ContextType = Context, ParentType extends Reso
   __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
 };
 
+export type CodeCheckResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CodeCheck'] = ResolversParentTypes['CodeCheck']> = {
+  claim?: Resolver<Maybe<ResolversTypes['Claim']>, ParentType, ContextType>;
+  coupon?: Resolver<Maybe<ResolversTypes['Coupon']>, ParentType, ContextType>;
+  message?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  quote?: Resolver<Maybe<ResolversTypes['Quote']>, ParentType, ContextType>;
+  reason?: Resolver<Maybe<ResolversTypes['ErrorCode']>, ParentType, ContextType>;
+  usable?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+};
+
 export type ConflictErrorResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ConflictError'] = ResolversParentTypes['ConflictError']> = {
   changedFields?: Resolver<Array<ResolversTypes['String']>, ParentType, ContextType>;
   code?: Resolver<ResolversTypes['ErrorCode'], ParentType, ContextType>;
@@ -765,6 +884,8 @@ export type CouponResolvers<ContextType = Context, ParentType extends ResolversP
   perUserLimit?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   quantity?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   redeemBy?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  redemptionsPaused?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  restockExpired?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   startsAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   status?: Resolver<ResolversTypes['CouponStatus'], ParentType, ContextType>;
   stock?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
@@ -850,17 +971,23 @@ export interface MinorUnitsScalarConfig extends GraphQLScalarTypeConfig<Resolver
 }
 
 export type MutationResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Mutation'] = ResolversParentTypes['Mutation']> = {
+  adjustRedemption?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationAdjustRedemptionArgs, 'id' | 'order'>>;
   archiveCoupon?: Resolver<Maybe<ResolversTypes['CouponResult']>, ParentType, ContextType, RequireFields<MutationArchiveCouponArgs, 'id'>>;
   cancelClaim?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationCancelClaimArgs, 'id'>>;
+  claimCode?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationClaimCodeArgs, 'code'>>;
   claimCoupon?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationClaimCouponArgs, 'couponId' | 'match'>>;
   claimCoupons?: Resolver<Maybe<Array<ResolversTypes['ClaimResult']>>, ParentType, ContextType, RequireFields<MutationClaimCouponsArgs, 'atomic' | 'claims'>>;
   createCoupon?: Resolver<Maybe<ResolversTypes['CouponResult']>, ParentType, ContextType, RequireFields<MutationCreateCouponArgs, 'input'>>;
-  pauseCoupon?: Resolver<Maybe<ResolversTypes['CouponResult']>, ParentType, ContextType, RequireFields<MutationPauseCouponArgs, 'id'>>;
+  extendClaims?: Resolver<Maybe<ResolversTypes['ChangeResult']>, ParentType, ContextType, RequireFields<MutationExtendClaimsArgs, 'expiresAt'>>;
+  pauseCoupon?: Resolver<Maybe<ResolversTypes['CouponResult']>, ParentType, ContextType, RequireFields<MutationPauseCouponArgs, 'id' | 'redemptions'>>;
   redeemClaim?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationRedeemClaimArgs, 'id' | 'order'>>;
+  redeemCode?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationRedeemCodeArgs, 'code' | 'match' | 'order' | 'userId'>>;
   releaseClaim?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationReleaseClaimArgs, 'id' | 'orderId'>>;
   reserveClaim?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationReserveClaimArgs, 'id' | 'order' | 'ttlSeconds'>>;
+  reserveCode?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationReserveCodeArgs, 'code' | 'match' | 'order' | 'ttlSeconds' | 'userId'>>;
   resumeCoupon?: Resolver<Maybe<ResolversTypes['CouponResult']>, ParentType, ContextType, RequireFields<MutationResumeCouponArgs, 'id'>>;
   reverseRedemption?: Resolver<Maybe<ResolversTypes['ClaimResult']>, ParentType, ContextType, RequireFields<MutationReverseRedemptionArgs, 'id' | 'orderId' | 'restore'>>;
+  revokeClaims?: Resolver<Maybe<ResolversTypes['ChangeResult']>, ParentType, ContextType, Partial<MutationRevokeClaimsArgs>>;
   updateCoupon?: Resolver<Maybe<ResolversTypes['CouponResult']>, ParentType, ContextType, RequireFields<MutationUpdateCouponArgs, 'id' | 'match' | 'patch'>>;
   updateCoupons?: Resolver<Maybe<Array<ResolversTypes['CouponResult']>>, ParentType, ContextType, RequireFields<MutationUpdateCouponsArgs, 'atomic' | 'updates'>>;
 };
@@ -881,6 +1008,7 @@ export type PageInfoResolvers<ContextType = Context, ParentType extends Resolver
 };
 
 export type QueryResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Query'] = ResolversParentTypes['Query']> = {
+  checkCode?: Resolver<ResolversTypes['CodeCheck'], ParentType, ContextType, RequireFields<QueryCheckCodeArgs, 'code'>>;
   claim?: Resolver<Maybe<ResolversTypes['Claim']>, ParentType, ContextType, RequireFields<QueryClaimArgs, 'id'>>;
   claimByCode?: Resolver<Maybe<ResolversTypes['Claim']>, ParentType, ContextType, RequireFields<QueryClaimByCodeArgs, 'code'>>;
   claims?: Resolver<ResolversTypes['ClaimConnection'], ParentType, ContextType, RequireFields<QueryClaimsArgs, 'first'>>;
@@ -921,11 +1049,14 @@ export type VersionedResolvers<ContextType = Context, ParentType extends Resolve
 };
 
 export type Resolvers<ContextType = Context> = {
+  ChangeResult?: ChangeResultResolvers<ContextType>;
+  ChangeSuccess?: ChangeSuccessResolvers<ContextType>;
   Claim?: ClaimResolvers<ContextType>;
   ClaimConnection?: ClaimConnectionResolvers<ContextType>;
   ClaimEdge?: ClaimEdgeResolvers<ContextType>;
   ClaimResult?: ClaimResultResolvers<ContextType>;
   ClaimSuccess?: ClaimSuccessResolvers<ContextType>;
+  CodeCheck?: CodeCheckResolvers<ContextType>;
   ConflictError?: ConflictErrorResolvers<ContextType>;
   Coupon?: CouponResolvers<ContextType>;
   CouponConnection?: CouponConnectionResolvers<ContextType>;

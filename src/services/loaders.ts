@@ -1,9 +1,12 @@
 import DataLoader from "dataloader";
 import type { Database } from "../db/database.ts";
-import { listClaims, readClaims, type ClaimFilter } from "../db/claims/find.ts";
+import { listClaims, readClaims, readOrderClaims, type ClaimFilter } from "../db/claims/find.ts";
+import { readSnapshot } from "../db/claims/read-snapshot.ts";
 import { readCoupons } from "../db/coupons/find.ts";
+import { checkCodes, type CodeCheck } from "../domain/check-code.ts";
 import type { Claim } from "../domain/claim.ts";
 import type { Coupon } from "../domain/coupon.ts";
+import type { CodeRequest } from "../domain/decide-code.ts";
 import { LIMITS } from "../domain/limits.ts";
 import type { Page } from "../domain/page.ts";
 
@@ -16,6 +19,8 @@ export interface Loaders {
   couponByCode: DataLoader<string, Coupon | null>;
   claim: DataLoader<string, Claim | null>;
   claimByCode: DataLoader<string, Claim | null>;
+  claimOfOrder: DataLoader<string, { id: string; couponId: string } | null>;
+  codeCheck: DataLoader<CodeRequest, CodeCheck>;
   claimsOfCoupon: DataLoader<CouponClaims, Promise<Page<Claim>>>;
 }
 
@@ -32,6 +37,11 @@ export function createLoaders(db: Database): Loaders {
     couponByCode: byKey((codes) => readCoupons(db, "code_key", codes)),
     claim: byKey((ids) => readClaims(db, "id", ids)),
     claimByCode: byKey((codes) => readClaims(db, "code", codes)),
+    claimOfOrder: byKey((orderIds) => readOrderClaims(db, orderIds)),
+    codeCheck: new DataLoader(
+      async (requests) => checkCodes(await readSnapshot(db, requests), requests),
+      { ...OPTIONS, maxBatchSize: LIMITS.bulkSize },
+    ),
     claimsOfCoupon: new DataLoader(async (wanted) => loadPages(db, wanted), {
       ...OPTIONS,
       maxBatchSize: LIMITS.pageSize,

@@ -6,9 +6,14 @@ import { Fault } from "../domain/fault.ts";
 
 /**
  * Spends from an end user's allowance for the minute, or throws if too little is left. An amount
- * of zero only checks that some is left. Keys are not limited.
+ * of zero only checks that some is left. A key is limited only by way of a user
+ * that it names.
  */
-export type RateLimit = (caller: KnownCaller, amount: number) => Promise<void>;
+export type RateLimit = (
+  caller: KnownCaller,
+  amount: number,
+  namedUser?: string | null,
+) => Promise<void>;
 
 const WINDOW_MS = 60_000;
 const USERS_TRACKED = 50_000;
@@ -23,17 +28,18 @@ export function createRateLimit(what: string, limit: number, redis: Redis | unde
     const window = open && now < open.endsAt ? open : { used: 0, endsAt: now + WINDOW_MS };
     if (window.used + Math.max(amount, 1) > limit) return window.endsAt - now;
     window.used += amount;
-    windows.set(userId, window);
+    // Those who spend nothing must not push out those who are near the limit.
+    if (amount > 0) windows.set(userId, window);
     return 0;
   }
 
-  return async (caller, amount) => {
-    if (caller.role !== "user") return;
+  return async (caller, amount, namedUser) => {
+    const userId = caller.role === "user" ? caller.userId : namedUser;
+    if (!userId) return;
     if (amount > limit) {
       // No wait would help, so this one does not say when to retry.
       throw new Fault("RATE_LIMITED", `${rule} This request alone has ${amount}.`);
     }
-    const { userId } = caller;
     // While Redis is away each instance counts for itself, which is looser but never open.
     const waitMs = redis
       ? await spendShared(redis, `${what}:${userId}`, amount, { limit, ms: WINDOW_MS }).catch(() =>

@@ -6,8 +6,8 @@ const schema = buildSchema(readFileSync(new URL("../../schema.graphql", import.m
 const DISCOUNT = "discount { percentOff amountOff currency maxAmountOff minSubtotal }";
 const COUPON = `id version name description code visibility status quantity issued stock
   perUserLimit ${DISCOUNT} startsAt endsAt redeemBy claimLifetimeSeconds metadata
-  createdAt updatedAt`;
-const CLAIM = `id version code userId status coupon { id } ${DISCOUNT} claimedAt expiresAt
+  redemptionsPaused restockExpired createdAt updatedAt`;
+const CLAIM = `id version code userId status countsAsIssued coupon { id } ${DISCOUNT} claimedAt expiresAt
   reservation { orderId expiresAt }
   redemption { orderId subtotal amountOff total currency redeemedAt }`;
 const EVENT = "id type couponId claimId actor occurredAt data";
@@ -28,6 +28,9 @@ const SELECTIONS = {
   CouponConnection: page(COUPON),
   ClaimConnection: page(CLAIM),
   EventConnection: page(EVENT),
+  CodeCheck: `usable reason message coupon { id version } claim { ${CLAIM} }
+    quote { applies reason amountOff total }`,
+  ChangeResult: `__typename ... on ChangeSuccess { changed hasMore } ${REFUSALS}`,
   CouponResult: `__typename ... on CouponSuccess { coupon { ${COUPON} } } ${REFUSALS}`,
   ClaimResult: `__typename ... on ClaimSuccess { replayed claim { ${CLAIM} } } ${REFUSALS}`,
 };

@@ -44,6 +44,7 @@ export type CouponInput = {
   perUserLimit?: InputMaybe<Scalars['Int']['input']>;
   quantity: Scalars['Int']['input'];
   redeemBy?: InputMaybe<Scalars['DateTime']['input']>;
+  restockExpired?: InputMaybe<Scalars['Boolean']['input']>;
   startsAt?: InputMaybe<Scalars['DateTime']['input']>;
   visibility?: InputMaybe<Visibility>;
 };
@@ -59,6 +60,7 @@ export type CouponPatch = {
   perUserLimit?: InputMaybe<Scalars['Int']['input']>;
   quantity?: InputMaybe<Scalars['Int']['input']>;
   redeemBy?: InputMaybe<Scalars['DateTime']['input']>;
+  restockExpired?: InputMaybe<Scalars['Boolean']['input']>;
   startsAt?: InputMaybe<Scalars['DateTime']['input']>;
   visibility?: InputMaybe<Visibility>;
 };
@@ -102,6 +104,7 @@ export type ErrorCode =
   | 'NOT_FOUND'
   | 'NOT_REDEEMED'
   | 'NOT_STARTED'
+  | 'ORDER_HAS_COUPON'
   | 'ORDER_REVERSED'
   | 'PAUSED'
   | 'QUANTITY_BELOW_ISSUED'

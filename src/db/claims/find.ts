@@ -9,24 +9,41 @@ const { sql, empty, raw } = Prisma;
 
 export interface ClaimFilter extends PageRequest {
   userId?: string | null;
+  orderId?: string | null;
   status?: ClaimStatus | null;
 }
 
-const UNSPENT = sql`state IN ('AVAILABLE', 'RESERVED') AND (reserved_until > now()) IS NOT TRUE`;
+const UNHELD = sql`state IN ('AVAILABLE', 'RESERVED') AND (reserved_until > now()) IS NOT TRUE
+  AND NOT belongs_to_order`;
+
+/** A claim that belongs to an order whose hold has run out. */
+export const LAPSED = sql`state = 'RESERVED' AND belongs_to_order AND reserved_until <= now()`;
 
 /** `claimStatus` again, in the terms of the partial indexes. A test holds them equal. */
-const HAS_STATUS: Record<ClaimStatus, Prisma.Sql> = {
-  AVAILABLE: sql`${UNSPENT} AND (expires_at <= now()) IS NOT TRUE`,
-  EXPIRED: sql`${UNSPENT} AND expires_at <= now()`,
+export const HAS_STATUS: Record<ClaimStatus, Prisma.Sql> = {
+  AVAILABLE: sql`${UNHELD} AND (expires_at <= now()) IS NOT TRUE`,
+  EXPIRED: sql`${UNHELD} AND expires_at <= now()`,
   RESERVED: sql`state = 'RESERVED' AND reserved_until > now()`,
   REDEEMED: sql`state = 'REDEEMED'`,
-  CANCELLED: sql`state IN ('RETURNED', 'VOIDED')`,
+  CANCELLED: sql`(state IN ('RETURNED', 'VOIDED') OR ${LAPSED})`,
 };
 
-/** True or null, for a row with a "couponId" and a "userId": one probe of claims_idempotency_key. */
+// These three are for a row with a "couponId" and a "userId", and fit claims_wallet_key alone.
+const OF_USER = sql`user_id || E'\n' || coupon_id = "userId" || E'\n' || "couponId"`;
+export const IN_WALLET = sql`${OF_USER} AND belongs_to_order = false`;
+/** True or null. */
 export const HAS_CLAIMED = sql`(
-  SELECT true FROM claims WHERE user_id || E'\n' || coupon_id = "userId" || E'\n' || "couponId"
-  ORDER BY idempotency_key LIMIT 1)`;
+  SELECT true FROM claims WHERE ${OF_USER} ORDER BY belongs_to_order, idempotency_key LIMIT 1)`;
+
+/** The claims that are stored with the order, and those whose use by it was reversed. */
+export function claimsOfOrder(orderId: Prisma.Sql): Prisma.Sql {
+  return sql`
+    (SELECT * FROM claims WHERE order_id = ${orderId} OFFSET 0)
+    UNION ALL
+    SELECT claim.* FROM reversals, LATERAL (
+      SELECT * FROM claims WHERE id >= claim_id ORDER BY id LIMIT 1) claim
+    WHERE reversals.order_id = ${orderId} AND claim.id = claim_id`;
+}
 
 /** Sorts after every id. */
 const START = "~";
@@ -40,6 +57,32 @@ export async function readClaims(
     sql`SELECT * FROM claims WHERE ${raw(by)} = ANY(${textArray(keys)})`,
   );
   return new Map(rows.map((row) => [row[by], toClaim(row, now)]));
+}
+
+/** For each order, the claim that is stored with it, if any. */
+export async function readOrderClaims(
+  db: Session,
+  orderIds: Iterable<string>,
+): Promise<Map<string, { id: string; couponId: string }>> {
+  const { rows } = await db.query<{ id: string; couponId: string; orderId: string }>(sql`
+    SELECT id, coupon_id AS "couponId", order_id AS "orderId" FROM claims
+    WHERE order_id = ANY(${textArray(orderIds)}) AND (reserved_until <= now()) IS NOT TRUE
+    ORDER BY order_id`);
+  return new Map(rows.map((row) => [row.orderId, row]));
+}
+
+/** The ids of a coupon's claims that are not spent or cancelled, or of those that expire too soon. */
+export async function findUnspentClaims(
+  db: Database,
+  couponId: string,
+  { limit, expiringBefore }: { limit: number; expiringBefore?: number },
+): Promise<string[]> {
+  const { rows } = await db.search<{ id: string }>(sql`
+    SELECT id FROM claims
+    WHERE coupon_id = ${couponId} AND state IN ('AVAILABLE', 'RESERVED') AND (${LAPSED}) IS NOT TRUE
+      ${expiringBefore ? sql`AND expires_at < ${new Date(expiringBefore)}` : empty}
+    LIMIT ${limit}`);
+  return rows.map(({ id }) => id);
 }
 
 /** For each pair, whether the user has ever claimed the coupon. */
@@ -68,7 +111,8 @@ export async function listClaims(
   );
 }
 
-function pageQuery({ first, after, userId, status }: ClaimFilter, ofCoupon: boolean): Prisma.Sql {
+function pageQuery(filter: ClaimFilter, ofCoupon: boolean): Prisma.Sql {
+  const { first, after, userId, orderId, status } = filter;
   const before = after ?? START;
   // A range and an order that only the owner's index can serve. With an equality, the planner may
   // walk all claims by id, or a hot coupon's claims in search of one user's.
@@ -79,8 +123,14 @@ function pageQuery({ first, after, userId, status }: ClaimFilter, ofCoupon: bool
   let newest = sql`id < ${before} ORDER BY id DESC`;
   if (ofCoupon) newest = newestOf(raw("coupon_id"), raw("wanted.id"));
   if (userId) newest = newestOf(raw("user_id"), sql`${userId}`);
+  // An order that merely once held a claim is not listed with it, whether or not the lapse is stored.
+  const source = orderId
+    ? sql`(SELECT * FROM (${claimsOfOrder(sql`${orderId}`)}) claim
+           WHERE order_id IS DISTINCT FROM ${orderId} OR (reserved_until <= now()) IS NOT TRUE
+           OFFSET 0) claims`
+    : raw("claims");
   return sql`
-    SELECT * FROM claims WHERE
+    SELECT * FROM ${source} WHERE
       ${status ? sql`${HAS_STATUS[status]} AND` : empty}
       ${userId && ofCoupon ? sql`coupon_id IS NOT DISTINCT FROM wanted.id AND` : empty}
       ${newest} LIMIT ${first + 1}`;

@@ -1,81 +1,133 @@
 import type { Allowance } from "../../domain/allowance.ts";
 import type { ClaimRequest } from "../../domain/decide-claims.ts";
-import { holderOf, type Snapshot } from "../../domain/draft.ts";
+import { holderOf, type Holder, type Snapshot } from "../../domain/snapshot.ts";
 import { COUPON_COLUMNS, toCouponMap, type CouponRow } from "../coupons/columns.ts";
 import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { textArray } from "../sql.ts";
-import { HAS_CLAIMED } from "./find.ts";
+import { dueClaims } from "./due.ts";
+import { claimsOfOrder, HAS_CLAIMED, HAS_STATUS, IN_WALLET } from "./find.ts";
 import { toClaim, type ClaimRow } from "./rows.ts";
 
-const { sql } = Prisma;
+const { sql, join } = Prisma;
 
 interface SnapshotRow {
   coupons: CouponRow[] | null;
   claims: ClaimRow[] | null;
-  allowances: (Allowance & { couponId: string; userId: string })[] | null;
+  allowances: (Allowance & Holder)[] | null;
 }
 
 /** Fits claims_slot_key and claims_returned_slot_idx, and no other index. */
 const OF_HOLDER = sql`coupon_id || E'\n' || user_id = "couponId" || E'\n' || "userId"`;
 const HELD = sql`FROM claims WHERE ${OF_HOLDER} AND state <> 'RETURNED'`;
+/** How many of a user's available claims are weighed for an order, beyond one for each request. */
+const WALLET_CHOICES = 20;
 
 /** Reads what the requests need in one statement, and so at one instant. It takes no lock. */
-export async function readSnapshot(db: Session, requests: ClaimRequest[]): Promise<Snapshot> {
-  const issues = requests.filter((request) => request.kind === "issue");
-  const claimIds = requests.flatMap((it) => (it.kind === "transition" ? it.claimId : []));
-  const couponIds = issues.map(({ couponId }) => couponId);
+export async function readSnapshot(
+  db: Session,
+  requests: readonly ClaimRequest[],
+): Promise<Snapshot> {
+  const claimants = requests.filter((request) => request.kind !== "transition");
+  const couponIds = claimants.map(({ couponId }) => couponId);
+  const keys = claimants.map((it) => (it.kind === "issue" ? it.idempotencyKey : null));
 
   const { rows, now } = await db.query<SnapshotRow>(sql`
     WITH repeat_claimant AS MATERIALIZED (
       -- In a rush most users are new to the coupon, and one probe of an index settles that.
       SELECT * FROM unnest(
-        ${textArray(couponIds)}, ${textArray(issues.map(({ userId }) => userId))},
-        ${textArray(issues.map(({ idempotencyKey }) => idempotencyKey))}
+        ${textArray(couponIds)}, ${textArray(claimants.map(({ userId }) => userId))}, ${textArray(keys)}
       ) AS asked("couponId", "userId", key) WHERE ${HAS_CLAIMED}
-    ), claim AS MATERIALIZED (
-      SELECT * FROM claims WHERE id = ANY(${textArray(claimIds)})
-      UNION ALL
-      SELECT made.* FROM repeat_claimant, LATERAL (
-        SELECT * FROM claims WHERE user_id || E'\n' || coupon_id = "userId" || E'\n' || "couponId"
-          AND idempotency_key = key LIMIT 1
-      ) made
-    )
+    ), allowance AS MATERIALIZED (${allowances(requests.length)}
+    ), asked_coupon AS MATERIALIZED (
+      SELECT ${COUPON_COLUMNS} FROM coupons WHERE id = ANY(${textArray(new Set(couponIds))})
+      ORDER BY coupons.id
+    ), claim AS MATERIALIZED (${join(claimSources(requests), " UNION ALL ")})
     SELECT
       (SELECT json_agg(coupon) FROM (
-         SELECT ${COUPON_COLUMNS} FROM coupons
-         WHERE id = ANY(${textArray(new Set(couponIds))} || ARRAY(SELECT coupon_id FROM claim))
+         SELECT * FROM asked_coupon
+         UNION ALL
+         SELECT ${COUPON_COLUMNS} FROM coupons WHERE id = ANY(ARRAY(
+           SELECT coupon_id FROM claim WHERE coupon_id NOT IN (SELECT id FROM asked_coupon)))
        ) coupon) AS coupons,
       (SELECT json_agg(claim) FROM claim) AS claims,
-      (SELECT json_agg(allowance) FROM (${allowancesFor(requests.length)}) allowance) AS allowances`);
+      (SELECT json_agg(allowance) FROM allowance) AS allowances`);
 
-  const [{ coupons, claims, allowances }] = rows as [SnapshotRow];
+  const [found] = rows as [SnapshotRow];
   return {
     now,
-    coupons: toCouponMap(coupons ?? [], now),
-    claims: new Map(claims?.map((row) => [row.id, toClaim(row, now)])),
-    allowances: new Map(allowances?.map((allowance) => [holderOf(allowance), allowance])),
+    coupons: toCouponMap(found.coupons ?? [], now),
+    claims: new Map(found.claims?.map((row) => [row.id, toClaim(row, now)])),
+    allowances: new Map(found.allowances?.map((allowance) => [holderOf(allowance), allowance])),
   };
+}
+
+/** A query for each reason that a claim can matter. Those that no request needs are left out. */
+function claimSources(requests: readonly ClaimRequest[]): Prisma.Sql[] {
+  const size = requests.length;
+  const kinds = new Set(requests.map(({ kind }) => kind));
+  const [claimIds, orderIds] = [new Set<string>(), new Set<string>()];
+  for (const request of requests) {
+    if (request.kind === "issue") continue;
+    const named = request.kind === "code" ? request.named : request;
+    if ("claimId" in named) claimIds.add(named.claimId);
+    if (request.orderId !== undefined) orderIds.add(request.orderId);
+  }
+
+  const sources: Prisma.Sql[] = [];
+  if (claimIds.size > 0) {
+    sources.push(sql`(SELECT * FROM claims WHERE id = ANY(${textArray(claimIds)}) ORDER BY id)`);
+  }
+  if (orderIds.size > 0) {
+    sources.push(sql`SELECT claim.* FROM unnest(${textArray(orderIds)}) AS asked(id),
+      LATERAL (${claimsOfOrder(sql`asked.id`)}) claim`);
+  }
+  if (kinds.has("issue")) {
+    sources.push(sql`SELECT made.* FROM repeat_claimant, LATERAL (
+      SELECT * FROM claims WHERE ${IN_WALLET} AND idempotency_key = key LIMIT 1) made`);
+  }
+  if (kinds.has("code")) {
+    sources.push(sql`
+      SELECT available.* FROM (SELECT DISTINCT "couponId", "userId" FROM repeat_claimant) holder,
+      LATERAL (SELECT * FROM claims WHERE ${IN_WALLET} AND ${HAS_STATUS.AVAILABLE}
+               ORDER BY idempotency_key LIMIT ${size + WALLET_CHOICES}) available
+      UNION ALL
+      SELECT reserved.* FROM allowance, LATERAL (
+        SELECT * ${HELD} AND reserved_until > now() ORDER BY slot LIMIT ${size}) reserved
+      WHERE near_limit`);
+  }
+  if (kinds.has("issue") || kinds.has("code")) {
+    // Units that are due back, where the batch could be refused for want of them.
+    const nearLimit = sql`user_id IN (SELECT "userId" FROM allowance WHERE near_limit)`;
+    sources.push(sql`
+      SELECT due.* FROM asked_coupon coupon, LATERAL (${dueClaims(sql`true`, size)}) due
+      WHERE stock < ${size}
+      UNION ALL
+      SELECT due.* FROM asked_coupon coupon, LATERAL (${dueClaims(nearLimit, null)}) due
+      WHERE coupon.id IN (SELECT "couponId" FROM allowance WHERE near_limit)`);
+  }
+  return sources;
 }
 
 /**
  * A user's claims are not read: the highest slot is one probe. Gaps are looked for only near the
  * limit, and among the claims that were given back, since nothing else leaves one.
  */
-const allowancesFor = (batchSize: number): Prisma.Sql => sql`
-  SELECT "couponId", "userId", highest, unslotted, ARRAY(
-    SELECT gap FROM (
-      SELECT DISTINCT slot AS gap FROM claims
-      WHERE ${OF_HOLDER} AND state = 'RETURNED' AND slot < highest
-        AND highest + unslotted + ${batchSize} > most
-    ) returned WHERE (SELECT true ${HELD} AND slot = gap) IS NULL ORDER BY gap
-  ) AS gaps
-  FROM (
-    SELECT "couponId", "userId", (SELECT per_user_limit FROM coupons WHERE id = "couponId") AS most
-    FROM repeat_claimant GROUP BY 1, 2
-  ) holder, LATERAL (
-    SELECT coalesce((SELECT slot ${HELD} AND slot > 0 ORDER BY slot DESC LIMIT 1), 0) AS highest,
-           (SELECT count(*) FROM (SELECT ${HELD} AND slot IS NULL LIMIT most + ${batchSize}) one) AS unslotted
-    OFFSET 0
-  ) slots
-  WHERE most IS NOT NULL`;
+function allowances(batchSize: number): Prisma.Sql {
+  return sql`
+    SELECT "couponId", "userId", highest, unslotted, near_limit, ARRAY(
+      SELECT gap FROM (
+        SELECT DISTINCT slot AS gap FROM claims
+        WHERE ${OF_HOLDER} AND state = 'RETURNED' AND slot < highest AND near_limit
+      ) returned WHERE (SELECT true ${HELD} AND slot = gap) IS NULL ORDER BY gap
+    ) AS gaps
+    FROM (
+      SELECT "couponId", "userId", (SELECT per_user_limit FROM coupons WHERE id = "couponId") AS most
+      FROM repeat_claimant GROUP BY 1, 2
+    ) holder, LATERAL (
+      SELECT coalesce((SELECT slot ${HELD} AND slot > 0 ORDER BY slot DESC LIMIT 1), 0) AS highest,
+             (SELECT count(*) FROM (SELECT ${HELD} AND slot IS NULL LIMIT most + ${batchSize}) one) AS unslotted
+      OFFSET 0
+    ) slots, LATERAL (SELECT highest + unslotted + ${batchSize} > most AS near_limit) nearness
+    WHERE most IS NOT NULL`;
+}

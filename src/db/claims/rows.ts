@@ -1,4 +1,4 @@
-import type { Claim, ClaimState } from "../../domain/claim.ts";
+import { orderOf, type Claim, type ClaimState, type Reservation } from "../../domain/claim.ts";
 import type { Discount } from "../../domain/discount.ts";
 import { isoTime } from "../../domain/time.ts";
 import { Prisma } from "../generated/client.ts";
@@ -19,7 +19,11 @@ export interface ClaimRow {
   claimed_at: string;
   expires_at: string | null;
   state: ClaimState;
+  belongs_to_order: boolean;
+  may_share_order: boolean;
   order_id: string;
+  hold_terms: Reservation["terms"];
+  first_subtotal: number | null;
   reserved_until: string;
   subtotal: number;
   amount_off: number;
@@ -43,11 +47,22 @@ export function toClaim(row: ClaimRow, asOf: number): Claim {
     claimedAt: Date.parse(row.claimed_at),
     expiresAt: row.expires_at === null ? null : Date.parse(row.expires_at),
     state,
+    belongsToOrder: row.belongs_to_order,
+    mayShareOrder: row.may_share_order,
     reservation:
-      state === "RESERVED" ? { orderId, expiresAt: Date.parse(row.reserved_until) } : null,
+      state === "RESERVED"
+        ? { orderId, expiresAt: Date.parse(row.reserved_until), terms: row.hold_terms }
+        : null,
     redemption:
       state === "REDEEMED"
-        ? { orderId, subtotal, amountOff, currency, redeemedAt: Date.parse(row.redeemed_at) }
+        ? {
+            orderId,
+            subtotal,
+            amountOff,
+            currency,
+            redeemedAt: Date.parse(row.redeemed_at),
+            firstSubtotal: row.first_subtotal,
+          }
         : null,
     releasedOrders: row.released_orders,
     reversedOrders: row.reversed_orders,
@@ -55,22 +70,46 @@ export function toClaim(row: ClaimRow, asOf: number): Claim {
   };
 }
 
-/** The columns of `toChangedColumns`. The others never change once the claim is issued. */
-export const CHANGING_COLUMNS = Prisma.raw(`version, state, order_id, reserved_until, subtotal,
-  amount_off, currency, redeemed_at, released_orders, reversed_orders`);
+/** The columns that can change after a claim is issued. */
+const CHANGING = {
+  version: "int",
+  state: "text",
+  expires_at: "timestamptz",
+  may_share_order: "boolean",
+  order_id: "text",
+  reserved_until: "timestamptz",
+  hold_terms: "jsonb",
+  subtotal: "bigint",
+  first_subtotal: "bigint",
+  amount_off: "bigint",
+  currency: "text",
+  redeemed_at: "timestamptz",
+  released_orders: "text[]",
+  reversed_orders: "text[]",
+};
 
-/** A column that is left out is null. */
-export function toChangedColumns(claim: Claim): Record<string, unknown> {
+export const CHANGING_COLUMNS = Prisma.raw(Object.keys(CHANGING).join(", "));
+export const CHANGING_TYPES = Prisma.raw(
+  Object.entries(CHANGING)
+    .map((column) => column.join(" "))
+    .join(", "),
+);
+
+export function toChangedColumns(claim: Claim): Record<keyof typeof CHANGING, unknown> {
   const { reservation, redemption } = claim;
   return {
     version: claim.version,
     state: claim.state,
-    order_id: (reservation ?? redemption)?.orderId,
-    reserved_until: reservation && isoTime(reservation.expiresAt),
+    expires_at: isoTime(claim.expiresAt),
+    may_share_order: claim.mayShareOrder,
+    order_id: orderOf(claim),
+    reserved_until: reservation ? isoTime(reservation.expiresAt) : undefined,
+    hold_terms: reservation?.terms,
     subtotal: redemption?.subtotal,
+    first_subtotal: redemption?.firstSubtotal,
     amount_off: redemption?.amountOff,
     currency: redemption?.currency,
-    redeemed_at: redemption && isoTime(redemption.redeemedAt),
+    redeemed_at: redemption ? isoTime(redemption.redeemedAt) : undefined,
     released_orders: claim.releasedOrders,
     reversed_orders: claim.reversedOrders,
   };

@@ -2,9 +2,19 @@ import { z } from "zod";
 import { COUPON_CODE, unmangle } from "../code.ts";
 import { scheduleProblems, type CouponSettings, type Schedule } from "../coupon.ts";
 import { LIMITS } from "../limits.ts";
-import { discount, evenIfFieldsFail } from "./discount.ts";
+import { discount, discountPatch, evenIfFieldsFail } from "./discount.ts";
 import { metadata } from "./metadata.ts";
-import { expectation, id, identifier, instant, MAX_INT, prose, string, whole } from "./values.ts";
+import {
+  expectation,
+  flag,
+  id,
+  identifier,
+  instant,
+  MAX_INT,
+  prose,
+  string,
+  whole,
+} from "./values.ts";
 
 /** Settings as a client sent them. */
 export type UncheckedSettings = { [Field in keyof CouponSettings]?: unknown };
@@ -25,6 +35,7 @@ const settings = z.object({
   endsAt: instant.nullable(),
   redeemBy: instant.nullable(),
   claimLifetimeSeconds: whole(1, MAX_INT).nullable(),
+  restockExpired: flag,
   metadata,
 });
 
@@ -55,7 +66,10 @@ export const newCouponInput = z.object({
 export const couponUpdateInput = z.object({
   id,
   ...expectation,
-  patch: settings.partial().superRefine(checkSchedule, evenIfFieldsFail),
+  patch: settings
+    .extend({ discount: discountPatch })
+    .partial()
+    .superRefine(checkSchedule, evenIfFieldsFail),
 });
 
-export const stateChangeInput = z.object({ id, ...expectation });
+export const stateChangeInput = z.object({ id, ...expectation, redemptions: flag.optional() });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Discount } from "../discount.ts";
+import { discountProblems, mergeDiscount, type DiscountPatch } from "../discount.ts";
 import { currency, minorUnits, whole } from "./values.ts";
 
 const percent = z
@@ -11,35 +11,34 @@ const percent = z
 
 const positiveAmount = whole(1, Number.MAX_SAFE_INTEGER);
 
-const isSet = (value: unknown): boolean => value !== null && value !== undefined;
-
 /** Checks a rule across fields even if a field is bad, so that all problems come at once. */
-export const evenIfFieldsFail = { when: ({ value }: { value: unknown }): boolean => isSet(value) };
+export const evenIfFieldsFail = { when: ({ value }: { value: unknown }): boolean => value != null };
 
-export const discount = z
-  .object(
-    {
-      percentOff: percent.nullish(),
-      amountOff: positiveAmount.nullish(),
-      currency: currency.nullish(),
-      maxAmountOff: positiveAmount.nullish(),
-      minSubtotal: minorUnits.nullish(),
-    },
-    { error: "must not be null" },
-  )
-  .refine((terms) => isSet(terms.percentOff) !== isSet(terms.amountOff), {
-    error: "must have exactly one of percentOff and amountOff",
-    ...evenIfFieldsFail,
-  })
-  .refine(
-    (terms) =>
-      isSet(terms.currency) ||
-      ![terms.amountOff, terms.maxAmountOff, terms.minSubtotal].some(isSet),
-    { error: "is required with any amount", path: ["currency"], ...evenIfFieldsFail },
-  )
-  .transform(({ percentOff, ...amounts }): Discount => {
-    const terms = { basisPoints: percentOff && Math.round(percentOff * 100), ...amounts };
-    return Object.fromEntries(Object.entries(terms).filter(([, value]) => isSet(value)));
-  });
+const terms = z.object(
+  {
+    percentOff: percent.nullish(),
+    amountOff: positiveAmount.nullish(),
+    currency: currency.nullish(),
+    maxAmountOff: positiveAmount.nullish(),
+    minSubtotal: minorUnits.nullish(),
+  },
+  { error: "must not be null" },
+);
+
+function toPatch({ percentOff, ...amounts }: z.output<typeof terms>): DiscountPatch {
+  if (percentOff === undefined) return amounts;
+  return { basisPoints: percentOff && Math.round(percentOff * 100), ...amounts };
+}
+
+export const discount = terms
+  .superRefine((given, context) => {
+    for (const problem of discountProblems({ ...given, basisPoints: given.percentOff })) {
+      context.addIssue({ code: "custom", ...problem });
+    }
+  }, evenIfFieldsFail)
+  .transform((given) => mergeDiscount({}, toPatch(given)));
+
+/** The rules across terms are checked once it is merged with the stored discount. */
+export const discountPatch = terms.transform(toPatch);
 
 export const purchase = z.object({ subtotal: minorUnits, currency });

@@ -28,6 +28,7 @@ export const couponPageInput = pageOf((id) => isId("cpn", id)).extend({
 
 export const claimPageInput = pageOf((id) => isId("clm", id)).extend({
   userId: identifier.nullish(),
+  orderId: identifier.nullish(),
   couponId: id.nullish(),
   status: z.enum(["AVAILABLE", "RESERVED", "REDEEMED", "CANCELLED", "EXPIRED"]).nullish(),
 });

@@ -9,6 +9,8 @@ export function whole(min: number, max: number): z.ZodType<number> {
   return z.number({ error }).refine((n) => Number.isInteger(n) && n >= min && n <= max, { error });
 }
 
+export const flag = z.boolean({ error: "must be true or false" });
+
 export const MAX_INT = 2 ** 31 - 1;
 
 /** PostgreSQL cannot store a NUL, and UTF-8 cannot carry half of a surrogate pair. */

@@ -11,6 +11,7 @@ export type Cost = (variables: Variables) => number;
 export const USER_WEIGHTS = new Map([
   ["description", 15],
   ["quote", 10],
+  ["checkCode", 20],
 ]);
 
 /** End users are never shown these. */

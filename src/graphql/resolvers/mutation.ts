@@ -2,6 +2,7 @@ import type { GraphQLResolveInfo } from "graphql";
 import type { Caller } from "../../domain/caller.ts";
 import type { Result } from "../../domain/result.ts";
 import {
+  adjustRedemption,
   cancelClaim,
   redeemClaim,
   releaseClaim,
@@ -9,6 +10,8 @@ import {
   reverseRedemption,
 } from "../../services/claims/checkout.ts";
 import { claimCoupon, claimCoupons } from "../../services/claims/claim.ts";
+import { extendClaims, revokeClaims } from "../../services/claims/revoke-and-extend.ts";
+import { claimCode, redeemCode, reserveCode } from "../../services/codes/use-code.ts";
 import { createCoupon } from "../../services/coupons/create.ts";
 import {
   archiveCoupon,
@@ -41,7 +44,13 @@ export const Mutation: MutationResolvers = {
   releaseClaim: mutation(releaseClaim),
   redeemClaim: mutation(redeemClaim),
   reverseRedemption: mutation(reverseRedemption),
+  adjustRedemption: mutation(adjustRedemption),
   cancelClaim: mutation(cancelClaim),
+  revokeClaims: mutation(revokeClaims),
+  extendClaims: mutation(extendClaims),
+  claimCode: mutation(claimCode),
+  reserveCode: mutation(reserveCode),
+  redeemCode: mutation(redeemCode),
 };
 
 /** What every mutation shares: If-Match on the way in; the metrics and the ETag on the way out. */

@@ -1,5 +1,6 @@
 import { findEvents } from "../../services/events/feed.ts";
 import { findClaim, findClaimByCode, findClaims } from "../../services/claims/find.ts";
+import { checkCode } from "../../services/codes/use-code.ts";
 import { findCoupon, findCouponByCode, findCoupons } from "../../services/coupons/find.ts";
 import type { Context, Versioned } from "../context.ts";
 import type { QueryResolvers } from "../resolver-types.generated.ts";
@@ -11,6 +12,7 @@ export const Query: QueryResolvers = {
   couponByCode: (_, { code }, context) => one(context, findCouponByCode, code),
   claim: (_, { id }, context) => one(context, findClaim, id),
   claimByCode: (_, { code }, context) => one(context, findClaimByCode, code),
+  checkCode: (_, input, { services, caller }) => checkCode(services, caller, input),
   coupons: (_, page, { services, caller }) => findCoupons(services, caller, page),
   claims: (_, page, { services, caller }) => findClaims(services, caller, page),
   events: (_, page, { services, caller }) => findEvents(services, caller, page),

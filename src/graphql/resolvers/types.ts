@@ -1,20 +1,19 @@
 import { isKey } from "../../domain/caller.ts";
 import { claimStatus, liveReservation, type Claim } from "../../domain/claim.ts";
 import { couponStatus, issued, type Coupon } from "../../domain/coupon.ts";
-import { quote } from "../../domain/discount.ts";
 import { cursorOfEvent } from "../../domain/event-cursor.ts";
 import { isId } from "../../domain/id.ts";
-import { checkOrThrow } from "../../domain/input/check.ts";
-import { purchase } from "../../domain/input/discount.ts";
 import { encodeCursor } from "../../domain/input/page.ts";
 import type { Page } from "../../domain/page.ts";
 import { isRetryable, type Result } from "../../domain/result.ts";
 import { couponOf, findClaims } from "../../services/claims/find.ts";
+import { quoteFor } from "../../services/claims/quote.ts";
 import type { PageInfo, Resolvers } from "../resolver-types.generated.ts";
 
 const RESULT_TYPES = {
   coupon: "CouponSuccess",
   claim: "ClaimSuccess",
+  change: "ChangeSuccess",
   conflict: "ConflictError",
   invalid: "InputError",
 } as const;
@@ -58,23 +57,32 @@ export const types: Resolvers = {
   Versioned: byId,
   CouponResult: byKind,
   ClaimResult: byKind,
+  ChangeResult: byKind,
   MutationError: byKind,
 
   Coupon: {
     status: couponStatus,
     issued,
+    discount: (coupon) => ({ ...coupon.discount, owner: coupon }),
     metadata: (coupon, _, { caller }) => (isKey(caller) ? coupon.metadata : null),
     claims: (coupon, page, { services, caller }) =>
       findClaims(services, caller, { ...page, couponId: coupon.id }),
   },
   Claim: {
     status: claimStatus,
+    countsAsIssued: ({ state }) => state !== "RETURNED",
+    discount: (claim) => ({ ...claim.discount, owner: claim }),
     reservation: liveReservation,
     coupon: (claim, _, { services }) => couponOf(services, claim),
   },
   Discount: {
     percentOff: ({ basisPoints }) => (basisPoints === undefined ? null : basisPoints / 100),
-    quote: (discount, order) => quote(discount, checkOrThrow(purchase, order)),
+    quote: ({ owner }, order, { services }) => quoteFor(services, owner, order),
+  },
+  CodeCheck: {
+    usable: ({ refusal }) => refusal === null,
+    reason: ({ refusal }) => refusal?.code ?? null,
+    message: ({ refusal }) => refusal?.message ?? null,
   },
   Quote: { applies: ({ reason }) => reason === null },
   Redemption: { total: ({ subtotal, amountOff }) => subtotal - amountOff },

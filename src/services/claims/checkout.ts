@@ -1,12 +1,13 @@
 import type { z } from "zod";
 import { requireKey, requireKnown, type Caller } from "../../domain/caller.ts";
+import type { Claim } from "../../domain/claim.ts";
 import { isId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";
 import { cancelInput, redeemInput, releaseInput } from "../../domain/input/claim.ts";
 import { reserveInput, reverseInput } from "../../domain/input/claim.ts";
 import { asContended, isRefusal, notFound, type ClaimResult } from "../../domain/result.ts";
-import { cancel, redeem, release, reserve, reverse } from "../../domain/transitions.ts";
-import type { Transition } from "../../domain/transitions.ts";
+import { adjust, cancel, redeem, release, reserve, reverse } from "../../domain/transitions.ts";
+import type { Order, Transition } from "../../domain/transitions.ts";
 import type { Expectation } from "../../domain/version.ts";
 import type { Services } from "../services.ts";
 
@@ -22,7 +23,7 @@ interface Target extends Expectation {
 }
 
 /** Amounts are checked here and not by GraphQL, so that all problems are listed at once. */
-interface OrderArgument {
+export interface OrderArgument {
   order: { id: string; subtotal: unknown; currency: string };
 }
 
@@ -36,6 +37,7 @@ export const releaseClaim: UseCase<{ orderId: string }> = useCase({
   authorise: requireKey,
   schema: releaseInput,
   transitionFor: ({ orderId }) => release(orderId),
+  movesStock: ({ belongsToOrder }) => belongsToOrder,
 });
 
 export const redeemClaim: UseCase<OrderArgument> = useCase({
@@ -44,25 +46,32 @@ export const redeemClaim: UseCase<OrderArgument> = useCase({
   transitionFor: ({ order }) => redeem(order),
 });
 
+export const adjustRedemption: UseCase<OrderArgument> = useCase({
+  authorise: requireKey,
+  schema: redeemInput,
+  transitionFor: ({ order }) => adjust(order),
+});
+
 export const reverseRedemption: UseCase<{ orderId: string; restore?: boolean | null }> = useCase({
   authorise: requireKey,
   schema: reverseInput,
   transitionFor: ({ orderId, restore }) => reverse(orderId, restore),
+  movesStock: ({ belongsToOrder }) => belongsToOrder,
 });
 
 export const cancelClaim: UseCase<object> = useCase({
   authorise: requireKnown,
   schema: cancelInput,
   transitionFor: () => cancel,
-  movesStock: true,
+  movesStock: () => true,
 });
 
-function useCase<Input extends Target>(step: {
+function useCase<Input extends Target & { order?: Order }>(step: {
   authorise: typeof requireKnown;
   schema: z.ZodType<Input>;
   transitionFor(input: Input): Transition;
   /** Only such a step queues on its coupon's row. */
-  movesStock?: boolean;
+  movesStock?(claim: Claim): boolean;
 }): UseCase<object> {
   const authorise: typeof requireKnown = step.authorise;
   return async ({ limitMutations, claimWrites, loaders }, caller, given) => {
@@ -73,12 +82,15 @@ function useCase<Input extends Target>(step: {
     const { id: claimId } = input;
     if (!isId("clm", claimId)) return notFound("id", "claim");
 
-    const couponId = step.movesStock && (await loaders.claim.load(claimId))?.couponId;
+    const claim = step.movesStock && (await loaders.claim.load(claimId));
+    const orderId = input.order?.id;
     const transition = step.transitionFor(input);
     return claimWrites
       .submit({
-        requests: [{ kind: "transition", caller, claimId, transition, expectation: input }],
-        rows: couponId ? [couponId, claimId] : [claimId],
+        requests: [
+          { kind: "transition", caller, claimId, transition, orderId, expectation: input },
+        ],
+        rows: claim && step.movesStock?.(claim) ? [claim.couponId, claimId] : [claimId],
       })
       .then(([result]) => result as ClaimResult, asContended);
   };

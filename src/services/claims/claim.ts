@@ -1,6 +1,6 @@
-import { requireKnown, type Caller, type KnownCaller } from "../../domain/caller.ts";
-import type { IssueRequest } from "../../domain/decide-claims.ts";
-import { Fault } from "../../domain/fault.ts";
+import { onBehalfOf, requireKnown, type Caller, type KnownCaller } from "../../domain/caller.ts";
+import type { CodeRequest } from "../../domain/decide-code.ts";
+import type { IssueRequest } from "../../domain/decide-issue.ts";
 import { isId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";
 import { claimInput } from "../../domain/input/claim.ts";
@@ -24,7 +24,13 @@ export async function claimCoupon(
   requireKnown(caller);
   await limitMutations(caller, 1);
   const request = toRequest(caller, input);
-  if (isRefusal(request)) return request;
+  return isRefusal(request) ? request : submitOne(submitClaim, request);
+}
+
+export function submitOne(
+  submitClaim: Services["submitClaim"],
+  request: IssueRequest | CodeRequest,
+): Promise<ClaimResult> {
   const job = {
     requests: [request],
     rows: [request.couponId],
@@ -57,11 +63,7 @@ export async function claimCoupons(
 }
 
 function toRequest(caller: KnownCaller, given: ClaimArguments): IssueRequest | Invalid {
-  const self = caller.role === "user" ? caller.userId : null;
-  if (self !== null && (given.userId ?? self) !== self) {
-    throw new Fault("FORBIDDEN", "An end user can claim only for themselves: leave out userId.");
-  }
-  const input = check(claimInput, self === null ? given : { ...given, userId: self });
+  const input = check(claimInput, onBehalfOf(caller, given));
   if (isRefusal(input)) return input;
 
   const { couponId, userId, idempotencyKey = null } = input;

@@ -1,12 +1,13 @@
 import { hash } from "node:crypto";
 import { appendEvents } from "../../db/events/feed.ts";
 import { lockAdvisory } from "../../db/locks.ts";
+import { lockCodes } from "../../db/coupons/codes.ts";
 import { readCoupons } from "../../db/coupons/find.ts";
-import { insertCoupon, readCreation } from "../../db/coupons/write.ts";
+import { insertCoupon, readCreation, writeEdits } from "../../db/coupons/write.ts";
 import type { Transaction } from "../../db/transaction.ts";
 import { requireAdmin, type Caller } from "../../domain/caller.ts";
-import { couponCodeKey } from "../../domain/code.ts";
 import { newCoupon, type CouponSettings } from "../../domain/coupon.ts";
+import { yieldCode } from "../../domain/decide-edits.ts";
 import { couponEvent, describeSettings } from "../../domain/event.ts";
 import { check } from "../../domain/input/check.ts";
 import { newCouponInput, type UncheckedSettings } from "../../domain/input/coupon.ts";
@@ -52,9 +53,14 @@ async function create(
     return invalid("IDEMPOTENCY_KEY_REUSED", [{ path: ["idempotencyKey"], message }]);
   }
 
-  const code = couponCodeKey(settings.code);
-  const holder = code && (await readCoupons(tx, "code_key", [code])).get(code);
-  if (holder) return conflict("CODE_TAKEN", holder);
+  const [owner] = (await lockCodes(tx, [settings.code])).values();
+  if (owner?.archived) {
+    const { after, event } = yieldCode(owner.archived, actor);
+    await writeEdits(tx, [{ before: owner.archived, after }]);
+    await appendEvents(tx, [event]);
+  } else if (owner) {
+    return conflict("CODE_TAKEN", (await readCoupons(tx, "id", [owner.id])).get(owner.id));
+  }
 
   const coupon = newCoupon(settings, now);
   const details = { to: describeSettings(settings) };
@@ -69,5 +75,7 @@ function digest(settings: CouponSettings): string {
     value && typeof value === "object" && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
-  return hash("sha256", JSON.stringify(settings, sortKeys));
+  // Stored digests were made before this setting existed, so it counts only when it is on.
+  const restockExpired = settings.restockExpired || undefined;
+  return hash("sha256", JSON.stringify({ ...settings, restockExpired }, sortKeys));
 }

@@ -1,10 +1,9 @@
-import { readCoupons } from "../../db/coupons/find.ts";
+import { lockCodes } from "../../db/coupons/codes.ts";
 import { lockCoupons, writeEdits } from "../../db/coupons/write.ts";
 import { appendEvents } from "../../db/events/feed.ts";
 import { lockAdvisory } from "../../db/locks.ts";
 import type { Transaction } from "../../db/transaction.ts";
 import { requireAdmin, type Caller } from "../../domain/caller.ts";
-import { couponCodeKey } from "../../domain/code.ts";
 import type { CouponState } from "../../domain/coupon.ts";
 import { decideEdits, type Edit } from "../../domain/decide-edits.ts";
 import { isId } from "../../domain/id.ts";
@@ -65,12 +64,17 @@ export function updateCoupons(
 
 function toState(
   state: CouponState,
-): (services: Needs, caller: Caller, given: Target) => Promise<CouponResult> {
+): (
+  services: Needs,
+  caller: Caller,
+  given: Target & { redemptions?: boolean | null },
+) => Promise<CouponResult> {
   return async (services, caller, given) => {
     requireAdmin(caller);
     const input = check(stateChangeInput, given);
     if (isRefusal(input)) return input;
-    const edit = { id: input.id, actor: caller.actor, expectation: input, state };
+    const { id, redemptions } = input;
+    const edit = { id, actor: caller.actor, expectation: input, state, redemptions };
     return editOne(services, withKnownId(edit));
   };
 }
@@ -104,10 +108,20 @@ export function writeCouponEdits(
 ): Promise<CouponResult[][]> {
   const edits = jobs.flatMap(({ requests }) => requests);
   const ids = new Set(edits.map(({ id }) => id));
-  const lock = (tx: Transaction): ReturnType<typeof lockCoupons> => lockCoupons(tx, ids);
+  async function lock(tx: Transaction): ReturnType<typeof lockCoupons> {
+    if (edits.some(({ redemptions }) => redemptions)) await lockAdvisory(tx, "redemptions");
+    return lockCoupons(tx, ids);
+  }
   return withRowsLocked(store, locking, lock, async (tx, coupons) => {
-    const takenCodes = await lockCodes(tx, edits);
-    const { results, changes, events } = decideEdits({ coupons, takenCodes }, edits);
+    const codeOwners = new Map<string, string>();
+    for (const [code, owner] of await lockCodes(
+      tx,
+      edits.map(({ patch }) => patch?.code),
+    )) {
+      codeOwners.set(code, owner.id);
+      if (owner.archived) coupons.set(owner.id, owner.archived);
+    }
+    const { results, changes, events } = decideEdits({ coupons, codeOwners }, edits);
     if (mustRollBack(jobs, results)) {
       return [edits.map(({ id }, n) => rolledBack(results[n] as CouponResult, coupons.get(id)))];
     }
@@ -115,12 +129,4 @@ export function writeCouponEdits(
     await appendEvents(tx, events);
     return byJob(jobs, results);
   });
-}
-
-/** Gives those of the codes asked for that are in use, which then stays true until the commit. */
-async function lockCodes(tx: Transaction, edits: Edit[]): Promise<Set<string | null>> {
-  const wanted = edits.flatMap(({ patch }) => couponCodeKey(patch?.code) ?? []);
-  if (wanted.length === 0) return new Set();
-  await lockAdvisory(tx, "names");
-  return new Set((await readCoupons(tx, "code_key", wanted)).keys());
 }

@@ -49,7 +49,7 @@ export function findCoupons(
 }
 
 /** An end user may read a private coupon only if they have a claim on it. */
-async function ifVisible(
+export async function ifVisible(
   { loaders }: Pick<Services, "loaders">,
   caller: KnownCaller,
   coupon: Coupon | null,

@@ -1,0 +1,1 @@
+DROP INDEX CONCURRENTLY claims_idempotency_key;

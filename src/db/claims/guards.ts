@@ -1,0 +1,81 @@
+// The guarded steps of a batch's write. Each yields one row for every item whose guard holds.
+import type { Claim } from "../../domain/claim.ts";
+import type { Coupon } from "../../domain/coupon.ts";
+import type { Changes, StockMove } from "../../domain/draft.ts";
+import { Prisma } from "../generated/client.ts";
+import { jsonb, textArray } from "../sql.ts";
+import { CHANGING_COLUMNS, CHANGING_TYPES, toChangedColumns } from "./rows.ts";
+
+const { sql } = Prisma;
+
+/**
+ * The guard is what the decision rests on: the coupon is unedited, and its stock suffices. Another
+ * instance's sale does not fail it. Rows are locked in the order of the index, so by id.
+ * Each row says how far other writers had moved the coupon.
+ */
+export function moveStock(moves: StockMove[], now: number): Prisma.Sql {
+  const byId: Record<string, unknown> = {};
+  for (const { before, steps, needs, exact } of moves) {
+    const { version, stock, fieldVersions } = before;
+    const taken = stock - (steps.at(-1) as Coupon).stock;
+    byId[before.id] = { version, stock, fieldVersions, needs, exact, taken, steps: steps.length };
+  }
+  const given = (name: string): Prisma.Sql => Prisma.raw(`(moves -> id -> '${name}')::int`);
+  return sql`
+    UPDATE coupons
+    SET stock = stock - ${given("taken")}, version = version + ${given("steps")},
+        updated_at = greatest(updated_at, ${new Date(now)})
+    FROM (SELECT ${jsonb(byId)} AS moves) given
+    WHERE id = ANY(${textArray(Object.keys(byId))})
+      AND field_versions = moves -> id -> 'fieldVersions' AND stock >= ${given("needs")}
+      AND (version = ${given("version")} OR NOT (moves -> id -> 'exact')::boolean)
+    RETURNING id, version - ${given("steps")} - ${given("version")} AS version,
+              stock + ${given("taken")} - ${given("stock")} AS stock`;
+}
+
+/** Guarded on each claim's version. */
+export function updateClaims(updates: { before: Claim; after: Claim }[]): Prisma.Sql {
+  const byId: Record<string, unknown> = {};
+  for (const { before, after } of updates) {
+    byId[before.id] = Object.assign(toChangedColumns(after), { seen: before.version });
+  }
+  return sql`
+    UPDATE claims SET (${CHANGING_COLUMNS}) = (
+      SELECT ${CHANGING_COLUMNS} FROM jsonb_to_record(changes -> claims.id) AS changed(${CHANGING_TYPES}))
+    FROM (SELECT ${jsonb(byId)} AS changes) given
+    WHERE id = ANY(${textArray(Object.keys(byId))}) AND version = (changes -> id -> 'seen')::int
+    RETURNING id`;
+}
+
+/**
+ * A commit can be visible before the standby has it. These locks block no writer, but they are logged,
+ * so this commit waits until all that came before it is durable, the replayed changes included.
+ */
+export function confirmReplays(replayed: Claim[]): Prisma.Sql {
+  const versions = Object.fromEntries(replayed.map(({ id, version }) => [id, version]));
+  return sql`
+    SELECT id FROM claims
+    WHERE id = ANY(${textArray(Object.keys(versions))}) AND version >= (${jsonb(versions)} -> id)::int
+    FOR KEY SHARE`;
+}
+
+/**
+ * It does not lock the coupons, so it never queues behind their claims. The writer holds the
+ * redemptions lock instead, which a pause of redemptions must wait for.
+ */
+export function findUnpaused(couponIds: string[]): Prisma.Sql {
+  return sql`
+    SELECT FROM coupons WHERE id = ANY(${textArray(couponIds)}) AND NOT redemptions_paused`;
+}
+
+/**
+ * An order may have spent a claim and been refunded since the snapshot, which leaves nothing in the
+ * index of orders. This is a statement of its own, so that it sees what committed during the write.
+ */
+export function requireNoNewReversal({ orders, updated }: Changes): Prisma.Sql {
+  const known = [...orders.values(), ...updated.keys()].flat();
+  return sql`
+    SELECT require_no_conflict(NOT EXISTS (
+      SELECT FROM reversals
+      WHERE order_id = ANY(${textArray(orders.keys())}) AND claim_id <> ALL(${textArray(known)})))`;
+}

@@ -1,0 +1,122 @@
+import { held, UNUSED_ALLOWANCE } from "./allowance.ts";
+import { canReach, SYSTEM, type KnownCaller } from "./caller.ts";
+import type { Claim } from "./claim.ts";
+import { newClaimCode } from "./code.ts";
+import { obstacleToClaim, type Coupon } from "./coupon.ts";
+import { replay } from "./decide-transition.ts";
+import type { Draft } from "./draft.ts";
+import { newId } from "./id.ts";
+import { notFound, type ClaimResult, type Conflict } from "./result.ts";
+import { holderOf, retryOf, type Holder } from "./snapshot.ts";
+import { stepIfDue } from "./transitions.ts";
+import { checkCouponVersion, couponConflict, isExact, VERSION_LIMITS } from "./version.ts";
+import type { Expectation } from "./version.ts";
+
+export interface Claimant extends Holder {
+  caller: KnownCaller;
+  expectation: Expectation;
+}
+
+/** Asks for a new claim, for the user's wallet. */
+export interface IssueRequest extends Claimant {
+  kind: "issue";
+  idempotencyKey: string | null;
+}
+
+/** The terms that a shopper saw and that a claim freezes. */
+const OFFER = ["discount", "redeemBy", "claimLifetimeSeconds"];
+const NO_ORDERS: readonly string[] = [];
+
+export function decideIssue(draft: Draft, request: IssueRequest): ClaimResult {
+  const { caller, couponId, idempotencyKey } = request;
+  const [first] = idempotencyKey ? draft.claims("byRetry", retryOf(request, idempotencyKey)) : [];
+  if (first) return replay(draft, first);
+
+  const coupon = draft.coupon(couponId);
+  if (!coupon || !canReach(caller, coupon)) return notFound("couponId", "coupon");
+  const refusal = checkRoom(draft, request) ?? checkOffer(draft, request);
+  if (refusal) return refusal;
+
+  const claim = newClaim(coupon, request.userId, idempotencyKey);
+  issue(draft, request, claim);
+  return { kind: "claim", claim, replayed: false };
+}
+
+/** Why the user cannot have a new claim. Units that are due back are collected before a refusal. */
+export function checkRoom(draft: Draft, claimant: Claimant): Conflict | null {
+  const { couponId, expectation } = claimant;
+  for (;;) {
+    const coupon = draft.coupon(couponId) as Coupon;
+    const isAtLimit = held(draft.allowance(claimant)) >= (coupon.perUserLimit ?? Infinity);
+    const code = obstacleToClaim(coupon) ?? (isAtLimit ? "USER_LIMIT_REACHED" : null);
+    if (!code) {
+      if (coupon.version < VERSION_LIMITS.claim) return null;
+      return couponConflict("VERSION_LIMIT_REACHED", coupon, expectation);
+    }
+    if (code === "SOLD_OUT" && collectOne(draft, draft.unexamined(couponId))) continue;
+    if (code === "USER_LIMIT_REACHED") {
+      if (collectOne(draft, draft.claims("byHolder", holderOf(claimant)))) continue;
+      if (isLimitFirm(draft, claimant)) return couponConflict(code, coupon, expectation);
+    }
+    // If this batch has moved the stock, the refusal is true only if no other writer moves it first.
+    draft.requireExactVersion(couponId);
+    return couponConflict(code, coupon, expectation);
+  }
+}
+
+export function checkOffer(draft: Draft, { couponId, expectation }: Claimant): Conflict | null {
+  const stale = checkCouponVersion(draft.coupon(couponId) as Coupon, expectation, OFFER);
+  if (stale) draft.requireExactVersion(couponId);
+  return stale;
+}
+
+export function issue(draft: Draft, { caller, expectation }: Claimant, claim: Claim): void {
+  draft.create(claim, caller.actor);
+  if (isExact(expectation)) draft.requireExactVersion(claim.couponId);
+}
+
+/** A claim on the coupon's terms as they stand. It takes nothing until it is issued. */
+export function newClaim(coupon: Coupon, userId: string, idempotencyKey: string | null): Claim {
+  const { asOf: now, redeemBy, claimLifetimeSeconds } = coupon;
+  const expiry = Math.min(redeemBy ?? Infinity, now + (claimLifetimeSeconds ?? Infinity) * 1000);
+  return {
+    id: newId("clm", now),
+    version: 1,
+    couponId: coupon.id,
+    userId,
+    code: newClaimCode(),
+    idempotencyKey,
+    slot: null,
+    discount: coupon.discount,
+    claimedAt: now,
+    expiresAt: expiry === Infinity ? null : expiry,
+    state: "AVAILABLE",
+    belongsToOrder: false,
+    mayShareOrder: false,
+    reservation: null,
+    redemption: null,
+    releasedOrders: NO_ORDERS,
+    reversedOrders: NO_ORDERS,
+    asOf: now,
+    coupon,
+  };
+}
+
+function collectOne(draft: Draft, claims: Iterable<Claim>): boolean {
+  for (const claim of claims) {
+    const step = stepIfDue(claim, draft.couponOf(claim));
+    if (!step) continue;
+    draft.apply(claim, step, SYSTEM.actor);
+    return true;
+  }
+  return false;
+}
+
+/**
+ * Whether a full allowance was full at some instant, whatever other writers do before the write:
+ * it was if the stored claims alone fill it, or this batch's alone.
+ */
+function isLimitFirm(draft: Draft, holder: Holder): boolean {
+  const stored = held(draft.snapshot.allowances.get(holderOf(holder)) ?? UNUSED_ALLOWANCE);
+  return stored === 0 || stored === held(draft.allowance(holder));
+}
