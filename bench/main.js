@@ -9,6 +9,7 @@ import { COMMAND_WORKLOADS } from "./workloads/commands.js";
 import { CONTENTION_WORKLOADS } from "./workloads/contention.js";
 import { FEWEST_CLAIMS, history } from "./workloads/history.js";
 import { REQUEST_WORKLOADS } from "./workloads/requests.js";
+import { REVOKE_WORKLOAD } from "./workloads/revoke.js";
 import { RUSH_WORKLOADS } from "./workloads/rush.js";
 import { SELECTIONS } from "./workloads/selections.js";
 import { START_UP } from "./workloads/start-up.js";
@@ -22,6 +23,7 @@ const WORKLOADS = {
   "start-up": START_UP,
   selections: SELECTIONS,
   subscribers: SUBSCRIBERS,
+  revoke: REVOKE_WORKLOAD,
   webhooks: WEBHOOKS,
   ...REQUEST_WORKLOADS,
   ...COMMAND_WORKLOADS,

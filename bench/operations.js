@@ -21,6 +21,18 @@ export const REDEEM = `mutation Redeem($id: ID!, $order: OrderInput!) {
   redeemClaim(id: $id, order: $order) ${CLAIM_RESULT}
 }`;
 
+export const REDEEM_CODE = `mutation RedeemCode($code: String!, $userId: String!, $order: OrderInput!) {
+  redeemCode(code: $code, userId: $userId, order: $order) ${CLAIM_RESULT}
+}`;
+
+export const CHECK_CODE = `query CheckCode($code: String!, $userId: String, $order: OrderInput) {
+  checkCode(code: $code, userId: $userId, order: $order) { usable reason quote { amountOff total } }
+}`;
+
+export const REVOKE = `mutation Revoke($couponId: ID) {
+  revokeClaims(couponId: $couponId) { ... on ChangeSuccess { changed hasMore } ${REFUSAL} }
+}`;
+
 export const CANCEL = `mutation Cancel($id: ID!) { cancelClaim(id: $id) ${CLAIM_RESULT} }`;
 
 export const CREATE = `mutation Create($input: CouponInput!) {

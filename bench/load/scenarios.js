@@ -5,7 +5,7 @@
 //   count(), rows            a number from the database, and how much a good request adds to it
 import { randomUUID } from "node:crypto";
 import { CANCEL, CLAIM, CLAIM_MANY, CLAIMS, COUPON, UPDATE, UPDATE_MANY } from "../operations.js";
-import { order, REDEEM, RESERVE } from "../operations.js";
+import { CHECK_CODE, order, REDEEM, REDEEM_CODE, RESERVE } from "../operations.js";
 import { countListed } from "../servers/client.js";
 import { ADMIN_KEY, userToken } from "../../test/support/credentials.js";
 import { BULK_SIZE, claimOne, PLENTY, seedClaims } from "./seed.js";
@@ -81,6 +81,27 @@ export async function couponReads(server) {
   const mark = `"stock":${PLENTY.quantity}`;
   return { query: COUPON, variables, items: () => ids, mark, ...writesNothing(server) };
 }
+
+async function typingHotCode(server) {
+  await server.createCoupons(1, { ...PLENTY, code: "RUSH-15" });
+  const variables = { code: "<item>", userId: "user-<fresh>", order: order("order-<fresh>") };
+  return { variables: JSON.stringify(variables), items: () => ["rush-15"] };
+}
+
+export const codeRedemptions = async (server) => ({
+  ...(await typingHotCode(server)),
+  query: REDEEM_CODE,
+  mark: CLAIMED,
+  rows: 1,
+  count: counter(server, "SELECT count(*) FROM claims WHERE state = 'REDEEMED'"),
+});
+
+export const codeChecks = async (server) => ({
+  ...(await typingHotCode(server)),
+  ...writesNothing(server),
+  query: CHECK_CODE,
+  mark: '"usable":true',
+});
 
 const transition = (query, state, extra) => async (server) => {
   const [couponId] = await server.createCoupons(1, PLENTY);

@@ -96,7 +96,7 @@ async function run({ probes, claims }, server) {
 
   // The small size comes second, in the same process, so that a cold JIT cannot flatter the ratio.
   await server.settle();
-  await server.sql("TRUNCATE coupons, claims, events, pending_events");
+  await server.sql("TRUNCATE coupons, claims, reversals, events, pending_events");
   const small = await seed(server, SMALL);
   const atSmall = await runProbes(probes, server, small.data, SMALL);
   return [...large.figures, ...atSmall.flatMap((figure, index) => [figure, atLarge[index]])];

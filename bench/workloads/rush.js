@@ -86,6 +86,8 @@ export const RUSH_WORKLOADS = {
   reserve: transition("Reserve", scenarios.reservations),
   redeem: transition("Redeem", scenarios.redemptions),
   cancel: transition("Cancel", scenarios.cancellations),
+  "redeem-code": besideHot([productTurn("redeemCode", scenarios.codeRedemptions)], "at least", 0.7),
+  "check-code": besideHot([productTurn("checkCode", scenarios.codeChecks)], "at least", 1),
   "one-connection": {
     trials: [...alone, aloneRowLock],
     targets: [
