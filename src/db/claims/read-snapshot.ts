@@ -23,25 +23,52 @@ const HELD = sql`FROM claims WHERE ${OF_HOLDER} AND state <> 'RETURNED'`;
 /** How many of a user's available claims are weighed for an order, beyond one for each request. */
 const WALLET_CHOICES = 20;
 
+/** Up to this size, starting the full statement's plan costs more than running it. */
+const SMALL_BATCH = 8;
+
 /** Reads what the requests need in one statement, and so at one instant. It takes no lock. */
 export async function readSnapshot(
   db: Session,
   requests: readonly ClaimRequest[],
 ): Promise<Snapshot> {
+  const isSmall = requests.length <= SMALL_BATCH && requests.every(({ kind }) => kind === "issue");
+  return (isSmall && (await readCouponsAlone(db, requests))) || readInFull(db, requests);
+}
+
+/** The coupons that the requests ask for, and the requests of users who have claimed theirs before. */
+function askedFor(requests: readonly ClaimRequest[]): { coupons: Prisma.Sql; repeats: Prisma.Sql } {
   const claimants = requests.filter((request) => request.kind !== "transition");
   const couponIds = claimants.map(({ couponId }) => couponId);
   const keys = claimants.map((it) => (it.kind === "issue" ? it.idempotencyKey : null));
-
-  const { rows, now } = await db.query<SnapshotRow>(sql`
-    WITH repeat_claimant AS MATERIALIZED (
-      -- In a rush most users are new to the coupon, and one probe of an index settles that.
+  return {
+    coupons: sql`coupons WHERE id = ANY(${textArray(new Set(couponIds))}) ORDER BY coupons.id`,
+    // In a rush most users are new to the coupon, and one probe of an index settles that.
+    repeats: sql`
       SELECT * FROM unnest(
         ${textArray(couponIds)}, ${textArray(claimants.map(({ userId }) => userId))}, ${textArray(keys)}
-      ) AS asked("couponId", "userId", key) WHERE ${HAS_CLAIMED}
+      ) AS asked("couponId", "userId", key) WHERE ${HAS_CLAIMED}`,
+  };
+}
+
+/** A snapshot, if the users are new and the stock is ample. It saves a lone claim GAIN. */
+async function readCouponsAlone(
+  db: Session,
+  requests: readonly ClaimRequest[],
+): Promise<Snapshot | undefined> {
+  const { coupons, repeats } = askedFor(requests);
+  const { rows, now } = await db.query<CouponRow & { suffices: boolean }>(sql`
+    SELECT ${COUPON_COLUMNS}, stock >= ${requests.length} AND NOT EXISTS (${repeats}) AS suffices
+    FROM ${coupons}`);
+  if (!rows.every(({ suffices }) => suffices)) return undefined;
+  return { now, coupons: toCouponMap(rows, now), claims: new Map(), allowances: new Map() };
+}
+
+async function readInFull(db: Session, requests: readonly ClaimRequest[]): Promise<Snapshot> {
+  const { coupons, repeats } = askedFor(requests);
+  const { rows, now } = await db.query<SnapshotRow>(sql`
+    WITH repeat_claimant AS MATERIALIZED (${repeats}
     ), allowance AS MATERIALIZED (${allowances(requests.length)}
-    ), asked_coupon AS MATERIALIZED (
-      SELECT ${COUPON_COLUMNS} FROM coupons WHERE id = ANY(${textArray(new Set(couponIds))})
-      ORDER BY coupons.id
+    ), asked_coupon AS MATERIALIZED (SELECT ${COUPON_COLUMNS} FROM ${coupons}
     ), claim AS MATERIALIZED (${join(claimSources(requests), " UNION ALL ")})
     SELECT
       (SELECT json_agg(coupon) FROM (
