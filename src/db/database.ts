@@ -1,13 +1,15 @@
-import type { Socket } from "node:net";
-import pg from "pg";
 import type { Config } from "../config.ts";
-import { Fault, unavailable } from "../domain/fault.ts";
+import { unavailable } from "../domain/fault.ts";
 import type { Logger } from "../telemetry/log.ts";
-import { StatementLost } from "./errors.ts";
+import { isUnavailable, StatementLost } from "./errors.ts";
 import { Prisma } from "./generated/client.ts";
+import { createPool } from "./pool.ts";
 import { createPrismaLender } from "./prisma.ts";
 import { createSemaphore, type Semaphore } from "./semaphore.ts";
 import { runTransaction, type Transaction, type TransactionSettings } from "./transaction.ts";
+
+/** Each check that finds a stall has the pool reconnect, so its verdict stands for this long. */
+const STALL_CHECK_INTERVAL_MS = 500;
 
 /** Where a statement can run: the pool, or one transaction. */
 export type Session = Pick<Transaction, "query">;
@@ -32,7 +34,9 @@ export async function openDatabase(
   const { COUPOND_POOL_SIZE: size, COUPOND_DATABASE_TIMEOUT_MS: timeoutMs } = config;
   const pool = createPool(config.DATABASE_URL, size, timeoutMs, log);
   // Plain SQL follows the search path, but Prisma names a schema, and they have to agree.
-  const { rows } = await pool.query<{ schema: string }>("SELECT current_schema() AS schema");
+  const { rows } = await pool.use((client) =>
+    client.query<{ schema: string }>("SELECT current_schema() AS schema"),
+  );
   const withPrisma = createPrismaLender(rows[0]?.schema);
   const defaults: TransactionSettings = {
     lockTimeoutMs: config.COUPOND_LOCK_TIMEOUT_MS,
@@ -45,12 +49,12 @@ export async function openDatabase(
     work: (tx: Transaction) => Promise<Value>,
     settings?: Partial<TransactionSettings>,
   ): Promise<Value> {
+    const chosen = { ...defaults, ...settings };
     try {
-      return await withConnection(pool, (client) =>
-        runTransaction(client, withPrisma, { ...defaults, ...settings }, work),
-      );
+      return await pool.use((client) => runTransaction(client, withPrisma, chosen, work));
     } catch (error) {
       if (!(error instanceof StatementLost)) throw error;
+      if (!chosen.prepare) throw unavailable("The database", error);
       if (defaults.prepare) log.info("the pooler keeps no prepared statements, so none are used");
       defaults.prepare = false;
       return run(work, settings);
@@ -64,7 +68,7 @@ export async function openDatabase(
     );
   const [writes, searches] = [shareOfPool(0.8), shareOfPool(0.5)];
   const query: Session["query"] = (statement) => run((tx) => tx.commitWith(statement));
-  const unlessStalled = createStallGuard({ query }, timeoutMs / 2);
+  const unlessStalled = createStallGuard({ query }, timeoutMs / 2, () => pool.retireConnections());
 
   const transaction: Database["transaction"] = (work, lockTimeoutMs = defaults.lockTimeoutMs) =>
     writes.run(() => unlessStalled(() => run(work, { lockTimeoutMs })));
@@ -74,70 +78,41 @@ export async function openDatabase(
       searches.run(() => run((tx) => tx.commitWith(statement), { plan: "any" })),
     write: (statement) => transaction((tx) => tx.commitWith(statement)),
     transaction,
-    close: () => pool.end(),
+    close: () => pool.close(),
   };
-}
-
-function createPool(url: string, size: number, timeoutMs: number, log: Logger): pg.Pool {
-  const onError = (err: Error): void => log.warn({ err }, "database connection lost");
-  return new pg.Pool({
-    connectionString: url,
-    application_name: "coupond",
-    max: size,
-    connectionTimeoutMillis: timeoutMs,
-    idleTimeoutMillis: 1.2 * timeoutMs,
-    onConnect(client) {
-      // Longer than a statement may run and than a connection may idle: the server has gone quiet.
-      // pg's own query timeout would put the connection back in the pool with the query still on it.
-      const socket = (client as pg.Client).connection.stream as Socket;
-      socket.setTimeout(1.4 * timeoutMs, () => socket.destroy());
-      client.on("error", onError);
-    },
-  }).on("error", () => undefined); // The client's own listener has logged it.
-}
-
-async function withConnection<Value>(
-  pool: pg.Pool,
-  work: (client: pg.PoolClient) => Promise<Value>,
-): Promise<Value> {
-  const client = await pool.connect().catch((error: unknown) => {
-    throw unavailable("The database", error);
-  });
-  let broken = false;
-  try {
-    return await work(client);
-  } catch (error) {
-    // After an outage the connection may lead to a standby. A new one looks the address up again.
-    broken = error instanceof Fault && error.code === "UNAVAILABLE";
-    if (!broken) await client.query("ROLLBACK").catch(() => (broken = true));
-    throw error;
-  } finally {
-    client.release(broken);
-  }
 }
 
 /**
  * A backend that waits for a synchronous standby ignores its timeouts and its closed socket, so each
  * commit that is given up on leaves one behind. After a failure, no write starts while any still waits.
+ * A primary whose standby has been promoted looks the same, and still answers reads: `onStall` has to
+ * drop the connections to it.
  */
 function createStallGuard(
   db: Session,
   stalledAfterMs: number,
+  onStall: () => void,
 ): <Value>(write: () => Promise<Value>) => Promise<Value> {
   let suspect = true;
+  let nextCheckAt = 0;
 
-  async function check(): Promise<void> {
+  async function isStalled(): Promise<boolean> {
+    if (performance.now() < nextCheckAt) return true;
     const { rows } = await db.query(Prisma.sql`
       SELECT FROM pg_stat_activity WHERE wait_event = 'SyncRep'
         AND query_start < now() - ${stalledAfterMs}::float8 * interval '1 millisecond' LIMIT 1`);
-    if (rows.length === 0) return void (suspect = false);
-    throw unavailable("The database's standby", new Error("Earlier commits still wait for it."));
+    if (rows.length === 0) return (suspect = false);
+    nextCheckAt = performance.now() + STALL_CHECK_INTERVAL_MS;
+    onStall();
+    return true;
   }
 
   return async (write) => {
-    if (suspect) await check();
+    if (suspect && (await isStalled())) {
+      throw unavailable("The database's standby", new Error("Earlier commits still wait for it."));
+    }
     return write().catch((error: unknown) => {
-      if (error instanceof Fault && error.code === "UNAVAILABLE") suspect = true;
+      if (isUnavailable(error)) suspect = true;
       throw error;
     });
   };

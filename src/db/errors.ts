@@ -1,5 +1,5 @@
 import pg from "pg";
-import { Contention, LockTimeout, Rejection, unavailable } from "../domain/fault.ts";
+import { Contention, Fault, LockTimeout, Rejection, unavailable } from "../domain/fault.ts";
 
 /** Lock not available, and deadlock. */
 const LOCK_TIMEOUTS = new Set(["55P03", "40P01"]);
@@ -26,4 +26,8 @@ export function classify(error: unknown): Error {
   if (REJECTION_CLASSES.has(code.slice(0, 2))) return new Rejection(message, { cause: error });
   if (code === NO_SUCH_STATEMENT) return new StatementLost(message, { cause: error });
   return code.startsWith(MISTAKE_CLASS) ? error : unavailable("The database", error);
+}
+
+export function isUnavailable(error: unknown): boolean {
+  return error instanceof Fault && error.code === "UNAVAILABLE";
 }

@@ -84,9 +84,9 @@ export async function runTransaction<Value>(
 
   async function commit(...last: Statement[]): Promise<Answer[]> {
     // If its wait for the standby is cancelled, COMMIT succeeds with no more than a warning.
-    let warning: unknown;
-    const onNotice = (notice: { routine?: string }): void => {
-      if (notice.routine === "SyncRepWaitForLSN") warning = notice;
+    let warning: Error | undefined;
+    const onNotice = (notice: { routine?: string; message?: string }): void => {
+      if (notice.routine === "SyncRepWaitForLSN") warning = new Error(notice.message);
     };
     client.on("notice", onNotice);
     const answers = await send(...last, COMMIT).finally(() => client.off("notice", onNotice));
