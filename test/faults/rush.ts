@@ -15,6 +15,12 @@ export const CLAIM = `mutation ($couponId: ID!, $userId: String, $key: String) {
 
 export const readiness = async (server) => (await send(`${server.url}/readyz`)).status;
 
+/** Waits until `/readyz` of every instance gives this status. */
+export const untilAllSay = (app, status) =>
+  eventually(async () =>
+    (await Promise.all(app.servers.map(readiness))).every((said) => said === status),
+  );
+
 /**
  * Sells a new coupon out to shoppers who repeat each request, by its key, until it has an answer.
  * `fault` runs in mid-rush, and the last units are not asked for until it has ended. The coupon

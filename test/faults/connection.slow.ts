@@ -4,7 +4,7 @@ import { useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
 import { freshDatabase } from "../support/database.ts";
 import { requires } from "../support/requires.ts";
-import { startProxy } from "./proxy.ts";
+import { CLAIM_WRITE, COMMIT, startProxy } from "./proxy.ts";
 import { CLAIM, readiness, rushThrough } from "./rush.ts";
 
 requires("postgres");
@@ -12,13 +12,10 @@ let proxy;
 const app = useApp({
   async env() {
     proxy = await startProxy(await freshDatabase());
-    return { DATABASE_URL: proxy.url };
+    return { DATABASE_URL: proxy.url, COUPOND_DATABASE_TIMEOUT_MS: "1500" };
   },
 });
 afterAll(() => proxy.close());
-
-/** A transaction that writes a claim sends its id. */
-const CLAIM_WRITE = "clm_";
 
 test.each([
   ["after", 1],
@@ -28,7 +25,7 @@ test.each([
   const claim = () => app.service.post(CLAIM, { couponId, userId: "ann", key: "once" });
   const stored = () => app.count("claims WHERE coupon_id = $1", [couponId]);
 
-  void proxy.cut("COMMIT", when, CLAIM_WRITE);
+  void proxy.cut(COMMIT, when, CLAIM_WRITE);
   expect(await claim()).toMatchObject({
     status: 503,
     headers: { "retry-after": "1" },
@@ -45,17 +42,33 @@ test("a redemption whose COMMIT goes unanswered says UNAVAILABLE, then replays",
   const order = { id: "order-1", subtotal: 1000, currency: "USD" };
   const redeem = () => app.service.redeemClaim({ id: claim.id, order });
 
-  void proxy.cut("COMMIT", "after", CLAIM_WRITE);
+  void proxy.cut(COMMIT, "after", CLAIM_WRITE);
   await expect(redeem()).rejects.toMatchObject({ code: "UNAVAILABLE" });
   expect(await redeem()).toMatchObject({ replayed: true, claim: { version: 2 } });
 });
 
+test("a pooler's own error after a COMMIT says UNAVAILABLE, and the batch is not run again", async () => {
+  const { id: couponId } = await app.newCoupon({ quantity: 100, perUserLimit: null });
+  // With no key and no limit, nothing would stop a second run from making more claims.
+  const claims = Array(8).fill({ couponId, userId: "ann" });
+
+  void proxy.cut(COMMIT, "after", CLAIM_WRITE, "XX000");
+  const answers = await Promise.all(claims.map((claim) => app.service.post(CLAIM, claim)));
+  const codes = answers.map(({ errors }) => errors?.[0].extensions.code ?? "OK");
+  expect(await app.count("claims WHERE coupon_id = $1", [couponId])).toBe(8);
+  expect(new Set(codes).add("OK")).toEqual(new Set(["UNAVAILABLE", "OK"]));
+
+  void proxy.cut(COMMIT, "after", CLAIM_WRITE, "XX000");
+  await expect(app.service.claimCoupons({ claims })).rejects.toMatchObject({ code: "UNAVAILABLE" });
+  expect(await app.count("claims WHERE coupon_id = $1", [couponId])).toBe(16);
+});
+
 test("cuts at each step of a transaction, in mid-rush, lose no claim and double none", async () => {
   const setbacks = await rushThrough(app, async () => {
-    await proxy.cut("COMMIT", "after", CLAIM_WRITE);
-    await proxy.cut(CLAIM_WRITE, "after");
+    await proxy.cut(COMMIT, "after", CLAIM_WRITE);
+    await proxy.cut(CLAIM_WRITE, "before");
     await proxy.cut("BEGIN", "after");
-    await proxy.cut("COMMIT", "before", CLAIM_WRITE);
+    await proxy.cut(COMMIT, "before", CLAIM_WRITE);
   });
   expect(setbacks).toEqual(new Set(["UNAVAILABLE"]));
 });

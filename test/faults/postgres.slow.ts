@@ -3,7 +3,7 @@ import { eventually } from "../support/eventually.ts";
 import { useApp } from "../support/app.ts";
 import { startPostgres } from "../support/postgres.js";
 import { requires } from "../support/requires.ts";
-import { readiness, rushThrough } from "./rush.ts";
+import { readiness, rushThrough, untilAllSay } from "./rush.ts";
 
 requires("postgres");
 let postgres;
@@ -13,21 +13,18 @@ const app = useApp({
     // With these, a commit that does not ask to be flushed stays in memory, and a kill loses it.
     const settings = { synchronous_commit: "off", wal_writer_delay: "10s" };
     postgres = await startPostgres({ settings });
-    return { DATABASE_URL: postgres.url };
+    return { DATABASE_URL: postgres.url, COUPOND_DATABASE_TIMEOUT_MS: "1500" };
   },
 });
 afterAll(() => postgres.stop());
-
-const allSay = async (status) =>
-  (await Promise.all(app.servers.map(readiness))).every((said) => said === status);
 
 test("kill -9 of PostgreSQL loses no claim, though its default is not to flush", async () => {
   const setbacks = await rushThrough(app, async (setbacks) => {
     await postgres.kill();
     await eventually(() => setbacks.size > 0);
-    expect(await allSay(503)).toBe(true);
+    expect(await Promise.all(app.servers.map(readiness))).toEqual([503, 503]);
     await postgres.restart();
-    await eventually(() => allSay(200));
+    await untilAllSay(app, 200);
   });
   expect(setbacks).toEqual(new Set(["UNAVAILABLE"]));
 });
