@@ -9,9 +9,12 @@ const NEXT_KEY = "the-admin-key-being-rotated-in";
 const app = useApp({ env: { COUPOND_ADMIN_KEYS: `${ADMIN_KEY}, ${NEXT_KEY}` } });
 
 const LEAST_ROLE = {
-  admin: "createCoupon updateCoupon updateCoupons pauseCoupon resumeCoupon archiveCoupon",
-  service: "events reserveClaim releaseClaim redeemClaim reverseRedemption",
-  user: "node coupon couponByCode coupons claim claimByCode claims claimCoupon claimCoupons cancelClaim",
+  admin: `createCoupon updateCoupon updateCoupons pauseCoupon resumeCoupon archiveCoupon
+    revokeClaims extendClaims`,
+  service: `events reserveClaim releaseClaim redeemClaim adjustRedemption reverseRedemption
+    reserveCode redeemCode`,
+  user: `node coupon couponByCode coupons claim claimByCode claims claimCoupon claimCoupons
+    cancelClaim checkCode claimCode`,
 };
 const STATUSES = {
   admin: [401, 403, 403, 200],
@@ -19,7 +22,7 @@ const STATUSES = {
   user: [401, 200, 200, 200],
 };
 const FIELDS = Object.entries(LEAST_ROLE).flatMap(([role, names]) =>
-  names.split(" ").map((name) => [name, role]),
+  names.split(/\s+/).map((name) => [name, role]),
 );
 
 test("the table of roles names every query and mutation", () => {
@@ -28,8 +31,17 @@ test("the table of roles names every query and mutation", () => {
 
 test.each(FIELDS)("%s needs the %s role, before its input is looked at", async (name, role) => {
   const variables = {
-    ...{ id: "", code: "", orderId: "", patch: {}, updates: [], claims: [] },
+    ...{
+      id: "",
+      code: "",
+      orderId: name === "claims" ? null : "",
+      patch: {},
+      updates: [],
+      claims: [],
+    },
+    ...(["reserveCode", "redeemCode"].includes(name) && { userId: "" }),
     couponId: "cpn_none",
+    expiresAt: "",
     input: { name: "", quantity: 1, discount: {} },
     order: { id: "", subtotal: 1, currency: "" },
   };

@@ -2,7 +2,7 @@ import { expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce } from "../support/outcomes.ts";
-import { checkoutOf, newClaim, passTime } from "./shop.ts";
+import { newClaim, ownCheckoutOf, passTime } from "./shop.ts";
 
 const app = useApp();
 
@@ -53,7 +53,7 @@ test("claims(status:) agrees with Claim.status in every state, by user and by co
   ];
   for (const [life, expiry] of combinations(lives, [null, "-1 hour", "1 hour"])) {
     const { id } = (await app.service.claimCoupon({ couponId, userId: "ann" })).claim;
-    await life(checkoutOf(app.service, id), id);
+    await life(ownCheckoutOf(app.service, id), id);
     await app.sql("UPDATE claims SET expires_at = now() + $2::interval WHERE id = $1", [
       id,
       expiry,

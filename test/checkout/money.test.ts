@@ -4,7 +4,7 @@ import { quote } from "../../src/domain/discount.ts";
 import { discount as discountInput } from "../../src/domain/input/discount.ts";
 import { amountOffOnPaper } from "../model/auditor/money.ts";
 import { useApp } from "../support/app.ts";
-import { checkoutOf, newClaim, order } from "./shop.ts";
+import { newClaim, order, ownCheckoutOf } from "./shop.ts";
 
 const app = useApp();
 const MAX = Number.MAX_SAFE_INTEGER;
@@ -28,7 +28,7 @@ async function expectAmountOff(discount, subtotal, amountOff) {
   const due = { amountOff, total: subtotal - amountOff };
   expect(await quoteOf(id, subtotal, currency)).toEqual({ applies: true, reason: null, ...due });
 
-  const { claim } = await app.service.redeemClaim({ id, order: order("A", subtotal, currency) });
+  const { claim } = await app.service.redeemClaim({ id, order: order(id, subtotal, currency) });
   expect(claim.redemption).toMatchObject({ subtotal, currency, ...due });
   expect(await app.service.claim({ id })).toEqual(claim);
   expect(claim.discount).toMatchObject(discount);
@@ -97,7 +97,7 @@ test.each([
     const unchanged = { applies: false, reason, amountOff: 0, total: rest[0] };
     expect(await quoteOf(id, ...rest)).toEqual(unchanged);
     for (const step of [app.service.reserveClaim, app.service.redeemClaim]) {
-      expect(await step({ id, order: order("A", ...rest) })).toMatchObject({ code: reason });
+      expect(await step({ id, order: order(id, ...rest) })).toMatchObject({ code: reason });
     }
     expect(await app.service.claim({ id })).toMatchObject({ status: "AVAILABLE", version: 1 });
   },
@@ -106,7 +106,7 @@ test.each([
 test("a currency is read whatever its case and padding", async () => {
   const { id } = await newClaim(app, { discount: { amountOff: 300, currency: "jpy" } });
   expect((await quoteOf(id, 1000, "Jpy")).total).toBe(700);
-  const { claim } = await app.service.redeemClaim({ id, order: order("A", 1000, " jpy\n") });
+  const { claim } = await app.service.redeemClaim({ id, order: order(id, 1000, " jpy\n") });
   expect(claim.redemption).toMatchObject({ currency: "JPY", total: 700 });
 });
 
@@ -115,12 +115,12 @@ test.each([
   ...["$", "US", "dollar", "ABC", ""].map((code) => ["currency", 1999, code]),
 ])("a bad %s is named, never guessed at: %j %j", async (field, subtotal, currency) => {
   const { id } = await newClaim(app);
-  expect(
-    await app.service.redeemClaim({ id, order: order("A", subtotal, currency) }),
-  ).toMatchObject({
-    code: "INVALID_INPUT",
-    problems: [{ path: ["order", field] }],
-  });
+  expect(await app.service.redeemClaim({ id, order: order(id, subtotal, currency) })).toMatchObject(
+    {
+      code: "INVALID_INPUT",
+      problems: [{ path: ["order", field] }],
+    },
+  );
   await expect(quoteOf(id, subtotal, currency)).rejects.toThrow(`${field} must be`);
 });
 
@@ -139,7 +139,8 @@ test("a claim keeps its terms, and a redemption its amounts, when the coupon is 
   const spent = await newClaim(app, off(500));
   const { couponId } = spent;
   const claim = async (userId) => (await app.service.claimCoupon({ couponId, userId })).claim;
-  const redeem = async ({ id }) => (await checkoutOf(app.service, id).redeem("A")).claim.redemption;
+  const redeem = async ({ id }) =>
+    (await ownCheckoutOf(app.service, id).redeem("A")).claim.redemption;
   const unspent = await claim("early");
   await redeem(spent);
   await app.admin.updateCoupon({ id: couponId, match: "ANY", patch: off(100) });

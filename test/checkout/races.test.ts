@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
-import { checkoutOf, newClaim } from "./shop.ts";
+import { checkoutOf, newClaim, orderIdFor, ownCheckoutOf } from "./shop.ts";
 
 // The callers take the two instances in turn.
 const app = useApp({ instances: 2 });
@@ -24,11 +24,16 @@ test.each([
 ])("%s of one claim by %d orders has one winner", async (step, orders, refusal, event) => {
   for (let round = 0; round < 5; round++) {
     const claim = await newClaim(app);
-    const results = await atOnce(orders, (n) => checkoutOf(app.service, claim.id)[step](`o${n}`));
+    const results = await atOnce(orders, (n) =>
+      ownCheckoutOf(app.service, claim.id)[step](`o${n}`),
+    );
 
     expect(tally(results)).toEqual({ OK: 1, [refusal]: orders - 1 });
     const winner = results.findIndex((result) => result.claim);
-    expect(await rowOf(claim.id)).toMatchObject({ version: 2, order_id: `o${winner}` });
+    expect(await rowOf(claim.id)).toMatchObject({
+      version: 2,
+      order_id: orderIdFor(claim.id, `o${winner}`),
+    });
     expect(await eventsOf(claim)).toEqual(["created", event]);
   }
 });
@@ -36,7 +41,7 @@ test.each([
 test("each step, sent ten times at once by one order, happens once", async () => {
   const claim = await newClaim(app);
   for (const step of ["reserve", "release", "reserve", "redeem", "reverse"]) {
-    const results = await atOnce(10, () => checkoutOf(app.service, claim.id)[step]("A"));
+    const results = await atOnce(10, () => ownCheckoutOf(app.service, claim.id)[step]("A"));
     expect(tally(results)).toEqual({ OK: 1, REPLAYED: 9 });
   }
   expect((await rowOf(claim.id)).version).toBe(6);
@@ -60,7 +65,7 @@ test.each([2, 10])("%d cancels at once return one unit", async (cancels) => {
 test("cancel against redeem has one winner, and the stock follows it", async () => {
   for (let round = 0; round < 20; round++) {
     const claim = await newClaim(app, { quantity: 1 });
-    const { cancel, redeem } = checkoutOf(app.service, claim.id);
+    const { cancel, redeem } = ownCheckoutOf(app.service, claim.id);
     const outcomes = (await Promise.all([cancel(), redeem("A")])).map(outcome);
 
     const cancelled = outcomes[0] === "OK";
@@ -100,7 +105,7 @@ test("checkouts, cancels, claims and opposite bulk edits at once never deadlock"
     const made = await app.service.claimCoupons({ claims, atomic: n % 3 === 0 });
     const steps = made.flatMap(({ claim }) => {
       if (!claim) return [];
-      const { reserve, redeem, reverse, release, cancel } = checkoutOf(app.service, claim.id);
+      const { reserve, redeem, reverse, release, cancel } = ownCheckoutOf(app.service, claim.id);
       const pay = async () => [await reserve("A"), await redeem("A"), await reverse("A")];
       return [cancel(), pay(), release("A"), cancel()];
     });

@@ -22,6 +22,18 @@ export function checkoutOf(client, id) {
   };
 }
 
+/** An order takes one claim, so tests that share a database cannot all call theirs "A". */
+export const orderIdFor = (claimId, name) => `${name}-${claimId}`;
+
+/** As `checkoutOf`, but a name such as "A" stands for an order that no other claim meets. */
+export function ownCheckoutOf(client, id) {
+  const steps = Object.entries(checkoutOf(client, id)).map(([step, call]) => [
+    step,
+    (name?, more?, headers?) => call(orderIdFor(id, name), more, headers),
+  ]);
+  return Object.fromEntries(steps);
+}
+
 /** Brings a claim's `expires_at` or `reserved_until` into the past, in place of waiting for it. */
 export function passTime(app, id, column) {
   return app.sql(`UPDATE claims SET ${column} = now() - interval '1 second' WHERE id = $1`, [id]);

@@ -2,7 +2,7 @@ import { expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { outcome } from "../support/outcomes.ts";
-import { checkoutOf, newClaim } from "./shop.ts";
+import { newClaim, ownCheckoutOf } from "./shop.ts";
 
 const app = useApp({ env: { TZ: "America/St_Johns" } });
 
@@ -53,13 +53,13 @@ test("ending a coupon, or shortening its deadlines, leaves earlier claims good",
   const patch = { endsAt: inSeconds(-60), redeemBy: inSeconds(-60), claimLifetimeSeconds: 1 };
   const { coupon } = await app.admin.updateCoupon({ id: couponId, match: "ANY", patch });
   expect(coupon.status).toBe("ENDED");
-  expect((await checkoutOf(app.service, id).redeem("A")).claim.expiresAt).toBe(expiresAt);
+  expect((await ownCheckoutOf(app.service, id).redeem("A")).claim.expiresAt).toBe(expiresAt);
 });
 
 test("a claim expires by the clock alone, with no write", async () => {
   const { id } = await newClaim(app, { claimLifetimeSeconds: 1 });
   await untilStatus(id, "EXPIRED");
-  expect(await checkoutOf(app.service, id).redeem("A")).toMatchObject({
+  expect(await ownCheckoutOf(app.service, id).redeem("A")).toMatchObject({
     code: "CLAIM_EXPIRED",
     currentVersion: 1,
   });
@@ -67,7 +67,7 @@ test("a claim expires by the clock alone, with no write", async () => {
 
 test("a hold lapses by the clock alone, and another order can then take the claim", async () => {
   const { id } = await newClaim(app);
-  const { reserve, redeem } = checkoutOf(app.service, id);
+  const { reserve, redeem } = ownCheckoutOf(app.service, id);
   await reserve("A", { ttlSeconds: 1 });
   await untilStatus(id, "AVAILABLE");
   expect(await app.service.claim({ id })).toMatchObject({ version: 2, reservation: null });
@@ -77,14 +77,14 @@ test("a hold lapses by the clock alone, and another order can then take the clai
 
 test("a hold lasts 15 minutes by default, and a repeat does not extend it", async () => {
   const { id, couponId } = await newClaim(app);
-  const { reserve } = checkoutOf(app.service, id);
+  const { reserve } = ownCheckoutOf(app.service, id);
   const { reservation } = (await reserve("A")).claim;
   const { occurredAt } = (await app.service.events({ couponId })).nodes.at(-1);
   expect(secondsBetween(occurredAt, reservation.expiresAt)).toBe(900);
-  expect((await reserve("A", { ttlSeconds: 9000 })).claim.reservation).toEqual(reservation);
+  expect(await reserve("A")).toMatchObject({ replayed: true, claim: { reservation } });
 });
 
 test.each([0, -1, 30 * 86_400 + 1, null])("a hold of %j seconds is refused", async (ttlSeconds) => {
-  const { reserve } = checkoutOf(app.service, (await newClaim(app)).id);
+  const { reserve } = ownCheckoutOf(app.service, (await newClaim(app)).id);
   expect((await reserve("A", { ttlSeconds })).problems).toMatchObject([{ path: ["ttlSeconds"] }]);
 });

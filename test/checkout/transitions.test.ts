@@ -2,14 +2,14 @@ import { describe, expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
 import { operations } from "../support/operations.ts";
 import { outcome } from "../support/outcomes.ts";
-import { checkoutOf, newClaim, order, passTime } from "./shop.ts";
+import { checkoutOf, newClaim, order, orderIdFor, ownCheckoutOf, passTime } from "./shop.ts";
 
 const app = useApp();
 
 /** A claim that has been through steps such as "reserve A, lapse". */
 async function claimAfter(steps, input?) {
   const { id, couponId } = await newClaim(app, input);
-  const checkout = checkoutOf(app.service, id);
+  const checkout = ownCheckoutOf(app.service, id);
   const shortcuts = {
     void: (orderId) => checkout.reverse(orderId, { restore: false }),
     lapse: () => passTime(app, id, "reserved_until"),
@@ -18,7 +18,14 @@ async function claimAfter(steps, input?) {
   const run = (step) => ({ ...checkout, ...shortcuts })[step.split(" ")[0]](step.split(" ")[1]);
   for (const step of steps.split(", ").filter(Boolean))
     expect((await run(step)).code).toBeUndefined();
-  return { id, couponId, run, ...checkout, read: () => app.service.claim({ id }) };
+  return {
+    id,
+    couponId,
+    orderA: orderIdFor(id, "A"),
+    run,
+    ...checkout,
+    read: () => app.service.claim({ id }),
+  };
 }
 
 describe("a step by order A", () => {
@@ -31,7 +38,8 @@ describe("a step by order A", () => {
   // For each of STEPS: the status that it leads to, or else how it is answered.
   test.each([
     ["", FREE],
-    ["reserve A", [AGAIN, "AVAILABLE", "REDEEMED", NONE, HELD]],
+    ["reserve A", [AGAIN, "AVAILABLE", "REDEEMED", "AVAILABLE", HELD]],
+    ["reserve A, reverse A", [REFUNDED, AGAIN, REFUNDED, AGAIN, "CANCELLED"]],
     ["reserve B", [HELD, HELD, HELD, NONE, HELD]],
     ["reserve A, release A", FREE],
     ["reserve A, lapse", FREE],
@@ -49,9 +57,9 @@ describe("a step by order A", () => {
     ["redeem A, void A", [REFUNDED, AGAIN, REFUNDED, AGAIN, GONE]],
     ["redeem B, void B", [GONE, AGAIN, GONE, NONE, GONE]],
     ["cancel", [GONE, AGAIN, GONE, NONE, AGAIN]],
-    ["expire", [LATE, AGAIN, LATE, NONE, LATE]],
-    ["reserve A, expire", [AGAIN, "EXPIRED", "REDEEMED", NONE, HELD]],
-    ["reserve A, expire, lapse", [LATE, AGAIN, LATE, NONE, LATE]],
+    ["expire", [LATE, AGAIN, LATE, NONE, "CANCELLED"]],
+    ["reserve A, expire", [AGAIN, "EXPIRED", "REDEEMED", "EXPIRED", HELD]],
+    ["reserve A, expire, lapse", [LATE, AGAIN, LATE, NONE, "CANCELLED"]],
     ["redeem A, expire", [AGAIN, SPENT, AGAIN, "EXPIRED", SPENT]],
   ])("after [%s] gives %j", async (history, expected) => {
     const answers = STEPS.map(async (step) => {
@@ -132,8 +140,8 @@ test.each(["pauseCoupon", "archiveCoupon"])("a claim stays good after %s", async
 });
 
 test("an order that redeems again for another amount is refused, and the first stands", async () => {
-  const { redeem, read } = await claimAfter("redeem A");
-  for (const changed of [order("A", 4000), order("A", 5000, "EUR")]) {
+  const { orderA, redeem, read } = await claimAfter("redeem A");
+  for (const changed of [order(orderA, 4000), order(orderA, 5000, "EUR")]) {
     expect(outcome(await redeem("A", { order: changed }))).toBe("IDEMPOTENCY_KEY_REUSED");
   }
   expect((await read()).redemption).toMatchObject({ subtotal: 5000, currency: "USD" });
@@ -141,16 +149,16 @@ test("an order that redeems again for another amount is refused, and the first s
 
 test("a reservation does not excuse a cart that has since fallen below the minimum", async () => {
   const discount = { percentOff: 10, minSubtotal: 5000, currency: "USD" };
-  const { reserve, redeem, read } = await claimAfter("reserve A", { discount });
-  expect(outcome(await reserve("A", { order: order("A", 4999) }))).toBe("BELOW_MIN_SUBTOTAL");
-  expect(outcome(await redeem("A", { order: order("A", 4999) }))).toBe("BELOW_MIN_SUBTOTAL");
-  expect((await read()).reservation.orderId).toBe("A");
+  const { orderA, reserve, redeem, read } = await claimAfter("reserve A", { discount });
+  expect(outcome(await reserve("A", { order: order(orderA, 4999) }))).toBe("BELOW_MIN_SUBTOTAL");
+  expect(outcome(await redeem("A", { order: order(orderA, 4999) }))).toBe("BELOW_MIN_SUBTOTAL");
+  expect((await read()).reservation.orderId).toBe(orderA);
 });
 
 test.each(["NULL", '{a,"b"}', "back\\slash'; --", "注文 №7 🎫", "x".repeat(255)])(
   "the order id %s is kept and recognised as given",
   async (orderId) => {
-    const { redeem, reverse } = await claimAfter("");
+    const { redeem, reverse } = checkoutOf(app.service, (await newClaim(app)).id);
     expect((await redeem(orderId)).claim.redemption.orderId).toBe(orderId);
     await reverse(orderId);
     expect(outcome(await redeem(orderId))).toBe("ORDER_REVERSED");
@@ -158,6 +166,6 @@ test.each(["NULL", '{a,"b"}', "back\\slash'; --", "注文 №7 🎫", "x".repeat
 );
 
 test.each(["", " A", "A\n", "A\0", "x".repeat(256)])("the order id %j is refused", async (id) => {
-  const { redeem } = await claimAfter("");
+  const { redeem } = checkoutOf(app.service, (await newClaim(app)).id);
   expect((await redeem(id)).problems[0].path).toEqual(["order", "id"]);
 });

@@ -86,7 +86,7 @@ const PROBES = {
     "INVALID_INPUT",
     async (ttlSeconds) => {
       const { claim } = (await claimFor("bob")).data.claimCoupon;
-      const order = { id: "order", subtotal: 1, currency: "USD" };
+      const order = { id: claim.id, subtotal: 1, currency: "USD" };
       return run("reserveClaim", { id: claim.id, order, ttlSeconds });
     },
   ],
