@@ -120,7 +120,7 @@ describe("planted faults", () => {
     const { id: coupon } = await app.newCoupon({ discount });
     const fresh = await claim(app, coupon, "ann", { idempotencyKey: "k" });
     const spent = await claim(app, coupon, "bob");
-    await app.service.redeemClaim({ id: spent, order: order("o") });
+    await app.service.redeemClaim({ id: spent, order: order(coupon) });
     return { coupon, fresh, spent };
   }
 
@@ -135,7 +135,7 @@ describe("planted faults", () => {
       return statement.replace(/:(coupon|fresh|spent)/g, (_, name) => targets[n][name]);
     });
     await app.sql(
-      `DO $$ BEGIN DROP INDEX claims_slot_key, claims_idempotency_key; ${plants.join(";")}; END $$`,
+      `DO $$ BEGIN DROP INDEX claims_slot_key, claims_wallet_key; ${plants.join(";")}; END $$`,
     );
     report = await verify(app);
   });

@@ -1,45 +1,6 @@
 // What the rows and the audit trail each say, side by side. Nothing here shares logic with the code
 // that wrote them.
-
-/** Every event, pending ones last. The events of one coupon's row, or one claim's, are in order. */
-const TRAIL = `
-  SELECT position AS seq, type, coupon_id, claim_id, data::jsonb FROM events
-  UNION ALL
-  SELECT (SELECT coalesce(max(position), 0) FROM events)
-           + row_number() OVER (ORDER BY id, ordinality),
-         type, "couponId" COLLATE "C", "claimId" COLLATE "C", data
-  FROM pending_events, ROWS FROM (json_to_recordset(events) AS (
-    type text, "couponId" text, "claimId" text, data jsonb
-  )) WITH ORDINALITY`;
-
-/** Each value that a setting has had, and the coupon's versions between which it was in force. */
-const SETTINGS = `
-  SELECT coupon_id, key, since,
-         lead(since, 1, 2147483647) OVER (PARTITION BY coupon_id, key ORDER BY since) AS until,
-         CASE WHEN value ? 'percentOff'
-           THEN value - 'percentOff'
-             || jsonb_build_object('basisPoints', round((value->>'percentOff')::numeric * 100))
-           ELSE nullif(value, 'null') END AS value
-  FROM trail, jsonb_each(data->'to'), CAST(data->>'version' AS int) since
-  WHERE claim_id IS NULL AND key IN ('quantity', 'perUserLimit', 'discount')`;
-
-/** Each event of a claim, with its place in that claim's life. */
-const STEPS = `
-  SELECT *, row_number() OVER life AS step, lag(state) OVER life AS state_before,
-         lead(seq) OVER life IS NULL AS is_last, first_value(seq) OVER life AS first_seq,
-         first_value(coupon_version) OVER life AS claimed_at_version
-  FROM (
-    SELECT seq, type, coupon_id, claim_id, (data->>'version')::int AS version,
-           (data->>'couponVersion')::int AS coupon_version, data->>'userId' AS user_id,
-           CASE WHEN type = 'claim.redeemed' THEN data - 'version' - 'userId' - 'total' END AS sale,
-           CASE WHEN type = 'claim.reserved' THEN 'RESERVED'
-                WHEN type = 'claim.redeemed' THEN 'REDEEMED'
-                WHEN type = 'claim.cancelled' THEN 'RETURNED'
-                WHEN data->>'restored' = 'false' THEN 'VOIDED'
-                ELSE 'AVAILABLE' END AS state
-    FROM trail WHERE claim_id IS NOT NULL
-  ) event
-  WINDOW life AS (PARTITION BY claim_id ORDER BY seq)`;
+import { inForce, millis, PAUSES, SETTINGS, STEPS, TRAIL } from "./trail.ts";
 
 /** The money rule: take the percentage, round half up, apply the cap, clamp to the subtotal. */
 const AMOUNT_DUE = `least(
@@ -47,15 +8,16 @@ const AMOUNT_DUE = `least(
            round(subtotal * (discount->>'basisPoints')::numeric * 0.0001)),
   (discount->>'maxAmountOff')::numeric, subtotal)`;
 
-const inForce = (alias: string, key: string, coupon: string, version: string): string => `
-  LEFT JOIN settings ${alias} ON ${alias}.coupon_id = ${coupon} AND ${alias}.key = '${key}'
-    AND ${version} >= ${alias}.since AND ${version} < ${alias}.until`;
-
 /** Each claim beside its latest event. Either may be missing. */
 const CLAIM_FACTS = `
   SELECT coalesce(c.coupon_id, e.coupon_id) AS coupon_id, coalesce(c.id, e.claim_id) AS claim_id,
          c.user_id, c.version, c.state, c.allowance, c.discount, c.subtotal, c.amount_off,
-         c.currency, c.order_id, CASE WHEN c.state = 'REDEEMED' THEN ${AMOUNT_DUE} END AS amount_due,
+         c.currency, c.order_id, c.belongs_to_order, ${millis("c.expires_at")} AS expiry,
+         e.type = 'claim.adjusted' AS is_adjusted, e.uses,
+         CASE WHEN e.type = 'claim.adjusted' AND subtotal < (discount->>'minSubtotal')::numeric THEN 0
+              WHEN c.state = 'REDEEMED' THEN ${AMOUNT_DUE} END AS amount_due,
+         coalesce(e.new_expiry, e.expiry_before) AS trail_expiry,
+         CASE WHEN e.new_state IS NULL THEN e.order_before ELSE e.order_id END AS trail_order_id,
          e.coupon_id AS trail_coupon_id, e.user_id AS trail_user_id, e.version AS trail_version,
          e.state AS trail_state, e.sale AS trail_sale, e.first_seq, e.seq AS last_seq,
          limits.value::int AS limit_in_force, offers.value AS discount_in_force
@@ -79,15 +41,52 @@ const RETRIES = `
   SELECT coupon_id, max(id) AS claim_id, user_id, idempotency_key, count(*) AS made
   FROM claims WHERE idempotency_key IS NOT NULL GROUP BY coupon_id, user_id, idempotency_key`;
 
+/** The orders that have several claims. A lapsed hold counts: it is ended before another is taken. */
+const SHARED_ORDERS = `
+  SELECT (max(ARRAY[id, coupon_id]))[2] AS coupon_id, max(id) AS claim_id, order_id, count(*) AS taken,
+         bool_and(may_share_order AND NOT belongs_to_order) AS predates_rule
+  FROM claims WHERE order_id IS NOT NULL GROUP BY order_id HAVING count(*) > 1`;
+
+/** For each claim and order, what the claim's row, the index of reversals and the trail say of a refund. */
+const REFUNDS = `
+  SELECT coalesce(max(coupon_id), '') AS coupon_id, claim_id, order_id,
+         bool_or(source = 'row') AS in_row, bool_or(source = 'index') AS in_index,
+         min(seq) FILTER (WHERE source = 'claim.reversed') AS reversed_seq, max(seq) AS last_seq
+  FROM (
+    SELECT coupon_id, id AS claim_id, unnest(reversed_orders) AS order_id, 'row' AS source,
+           NULL::bigint AS seq
+    FROM claims WHERE reversed_orders <> '{}'
+    UNION ALL
+    SELECT coupon_id, claim_id, reversals.order_id, 'index', NULL
+    FROM reversals LEFT JOIN claims ON id = claim_id
+    UNION ALL
+    SELECT coupon_id, claim_id, order_id, type, seq FROM steps WHERE is_new_use OR type = 'claim.reversed'
+  ) mention GROUP BY claim_id, order_id`;
+
+/**
+ * Each time a claim went to a new order, beside the latest pause and resume of redemptions. A pause
+ * waits for the writers that have not seen it, so the trail has them in their true order.
+ */
+const USES = `
+  SELECT *, max(seq) FILTER (WHERE pauses) OVER so_far AS paused_seq,
+         coalesce(max(seq) FILTER (WHERE NOT pauses) OVER so_far, 0) AS resumed_seq
+  FROM (
+    SELECT coupon_id, seq, pauses, NULL AS claim_id, NULL AS order_id FROM pauses
+    UNION ALL
+    SELECT coupon_id, seq, NULL, claim_id, order_id FROM steps
+    WHERE is_new_use AND coupon_id IN (SELECT coupon_id FROM pauses WHERE pauses)
+  ) event WINDOW so_far AS (PARTITION BY coupon_id ORDER BY seq)`;
+
 /** Each coupon beside the sums of its claims and events. The coupon itself may be missing. */
 const COUPON_FACTS = `
   SELECT id AS coupon_id, NULL AS claim_id, version, quantity, stock, per_user_limit, discount,
          coalesce(issued, 0) AS issued, coalesce(edits, 0) + coalesce(moves, 0) AS changes,
          quantities.value::int AS trail_quantity, limits.value::int AS trail_limit,
-         offers.value AS trail_discount
+         offers.value AS trail_discount, redemptions_paused, coalesce(pauses, false) AS trail_paused
   FROM (
     SELECT *, coupon_id AS id FROM (
-      SELECT id AS coupon_id, version, quantity, stock, per_user_limit, discount FROM coupons
+      SELECT id AS coupon_id, version, quantity, stock, per_user_limit, discount, redemptions_paused
+      FROM coupons
     ) coupon
     FULL JOIN (
       SELECT coupon_id, count(*) FILTER (WHERE state <> 'RETURNED') AS issued,
@@ -97,12 +96,16 @@ const COUPON_FACTS = `
     FULL JOIN (
       SELECT coupon_id, count(*) AS edits FROM trail WHERE claim_id IS NULL GROUP BY coupon_id
     ) edited USING (coupon_id)
+    LEFT JOIN (
+      SELECT DISTINCT ON (coupon_id) coupon_id, pauses FROM pauses ORDER BY coupon_id, seq DESC
+    ) paused USING (coupon_id)
   ) c
   ${inForce("quantities", "quantity", "c.id", "c.version")}
   ${inForce("limits", "perUserLimit", "c.id", "c.version")}
   ${inForce("offers", "discount", "c.id", "c.version")}`;
 
 export const FACTS = `
-  WITH trail AS (${TRAIL}), settings AS (${SETTINGS}), steps AS (${STEPS}),
+  WITH trail AS (${TRAIL}), settings AS (${SETTINGS}), pauses AS (${PAUSES}), steps AS (${STEPS}),
        claim_facts AS (${CLAIM_FACTS}), holdings AS (${HOLDINGS}), retries AS (${RETRIES}),
+       shared_orders AS (${SHARED_ORDERS}), refunds AS (${REFUNDS}), uses AS (${USES}),
        coupon_facts AS (${COUPON_FACTS})`;

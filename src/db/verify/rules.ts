@@ -6,6 +6,9 @@ export interface Rule {
   says: [template: string, ...values: string[]];
 }
 
+const instant = (millis: string): string =>
+  `coalesce('at ' || (to_json(to_timestamp(${millis} / 1000.0)) #>> '{}'), 'never')`;
+
 /** The rules that each table of `FACTS` must keep. */
 export const RULES: Record<string, Rule[]> = {
   coupon_facts: [
@@ -45,6 +48,11 @@ export const RULES: Record<string, Rule[]> = {
       ],
     },
     {
+      check: "coupon-settings",
+      brokenWhen: "redemptions_paused <> trail_paused",
+      says: ["redemptionsPaused is %s, but not in the audit trail", "to_json(redemptions_paused)"],
+    },
+    {
       check: "coupon-missing",
       brokenWhen: "version IS NULL",
       says: ["it has claims or events, but no row"],
@@ -74,6 +82,36 @@ export const RULES: Record<string, Rule[]> = {
       ],
     },
   ],
+  shared_orders: [
+    {
+      check: "order-shared",
+      brokenWhen: "NOT predates_rule",
+      says: ["order %s has %s claims", "to_json(order_id)", "taken"],
+    },
+  ],
+  refunds: [
+    {
+      check: "reversal-record",
+      brokenWhen: "in_row <> in_index OR in_row <> (reversed_seq IS NOT NULL)",
+      says: [
+        "its row, the table of reversals and the audit trail differ on whether order %s was reversed: %s",
+        "to_json(order_id)",
+        "json_build_array(in_row, in_index, reversed_seq IS NOT NULL)",
+      ],
+    },
+    {
+      check: "reversal-ignored",
+      brokenWhen: "last_seq > reversed_seq",
+      says: ["order %s used it again after a refund", "to_json(order_id)"],
+    },
+  ],
+  uses: [
+    {
+      check: "redemptions-paused",
+      brokenWhen: "claim_id IS NOT NULL AND paused_seq > resumed_seq",
+      says: ["order %s took it while redemptions were paused", "to_json(order_id)"],
+    },
+  ],
   claim_facts: [
     {
       check: "redemption-amount",
@@ -87,8 +125,8 @@ export const RULES: Record<string, Rule[]> = {
     },
     {
       check: "redemption-terms",
-      brokenWhen: `state = 'REDEEMED'
-        AND (currency <> discount->>'currency' OR subtotal < (discount->>'minSubtotal')::numeric)`,
+      brokenWhen: `state = 'REDEEMED' AND (currency <> discount->>'currency'
+        OR (subtotal < (discount->>'minSubtotal')::numeric AND is_adjusted IS NOT TRUE))`,
       says: ["an order of %s %s does not qualify for %s", "subtotal", "currency", "discount"],
     },
     {
@@ -112,6 +150,30 @@ export const RULES: Record<string, Rule[]> = {
         "its limit and discount are %s, but those in force were %s",
         "json_build_array(allowance, discount)",
         "json_build_array(limit_in_force, discount_in_force)",
+      ],
+    },
+    {
+      check: "claim-expiry",
+      brokenWhen: `state IS NOT NULL AND discount_in_force IS NOT NULL
+        AND expiry IS DISTINCT FROM trail_expiry`,
+      says: [
+        "it expires %s, but its terms and extensions say %s",
+        instant("expiry"),
+        instant("trail_expiry"),
+      ],
+    },
+    {
+      check: "order-claim",
+      brokenWhen: "belongs_to_order AND (state = 'AVAILABLE' OR uses <> 1)",
+      says: ["it was issued for one order, but is %s and was taken %s times", "state", "uses"],
+    },
+    {
+      check: "hold-record",
+      brokenWhen: "state = 'RESERVED' AND order_id <> trail_order_id",
+      says: [
+        "order %s holds it, but the audit trail says %s",
+        "to_json(order_id)",
+        "to_json(trail_order_id)",
       ],
     },
     {
@@ -154,9 +216,52 @@ export const RULES: Record<string, Rule[]> = {
     },
     {
       check: "claim-transition",
-      brokenWhen: `state_before IN ('RETURNED', 'VOIDED')
-        OR (state_before = 'REDEEMED') <> (type = 'claim.reversed')`,
+      brokenWhen: `state_before IN ('RETURNED', 'VOIDED') OR CASE type
+        WHEN 'claim.adjusted' THEN state_before <> 'REDEEMED'
+        WHEN 'claim.reversed' THEN state_before <> 'REDEEMED' AND NOT was_held
+        WHEN 'claim.released' THEN state_before <> 'RESERVED'
+        ELSE state_before = 'REDEEMED' END`,
       says: ["%s happened while it was %s", "type", "state_before"],
+    },
+    {
+      check: "claim-transition",
+      brokenWhen: `type IN ('claim.released', 'claim.adjusted', 'claim.reversed')
+        AND order_id <> order_before`,
+      says: [
+        "%s names order %s, but the claim was with %s",
+        "type",
+        "to_json(order_id)",
+        "to_json(order_before)",
+      ],
+    },
+    {
+      check: "hold-broken",
+      brokenWhen: "was_held AND (is_new_use OR says_lapsed OR type = 'claim.cancelled')",
+      says: ["%s ended the live hold of order %s", "type", "to_json(order_before)"],
+    },
+    {
+      check: "claim-expiry",
+      brokenWhen: `(is_new_use AND at >= expiry_before)
+        OR (type = 'claim.extended' AND (new_expiry > expiry_before) IS NOT TRUE)
+        OR (type = 'claim.cancelled' AND actor = 'system' AND order_before IS NULL
+          AND (at >= expiry_before) IS NOT TRUE)`,
+      says: [
+        "%s happened %s, when it was to expire %s",
+        "type",
+        instant("at"),
+        instant("expiry_before"),
+      ],
+    },
+    {
+      check: "refund-amount",
+      brokenWhen: `(type = 'claim.adjusted' AND refunded <> amount_before - amount_off)
+        OR (type = 'claim.reversed' AND amount_off <> coalesce(amount_before, 0))`,
+      says: [
+        "%s gave back %s, which does not follow from the %s that was taken off",
+        "type",
+        "coalesce(refunded, amount_off)",
+        "coalesce(amount_before, 0)",
+      ],
     },
   ],
 };
