@@ -1,6 +1,13 @@
 import { canReach, canSeeClaim } from "./caller.ts";
 import { claimStatus, liveOrderOf, type Claim } from "./claim.ts";
-import { checkOffer, checkRoom, issue, newClaim, type Claimant } from "./decide-issue.ts";
+import {
+  checkOffer,
+  checkRoom,
+  isAtLimit,
+  issue,
+  newClaim,
+  type Claimant,
+} from "./decide-issue.ts";
 import { planStep, takeStep, type StepRequest } from "./decide-transition.ts";
 import { quote } from "./discount.ts";
 import type { Draft } from "./draft.ts";
@@ -64,10 +71,11 @@ function bestInWallet(draft: Draft, request: CodeRequest): Claim | undefined {
     .sort((a, b) => misfit(a) - misfit(b) || expiry(a) - expiry(b))[0];
 }
 
-/** A user who is at the limit because another order holds their claim is told which. */
+/** A user who is at the limit because another order holds their claim is told which, even if it was the last unit. */
 function refuseNew(draft: Draft, request: CodeRequest): Conflict | null {
   const refusal = checkRoom(draft, request);
-  if (refusal?.code !== "USER_LIMIT_REACHED") return refusal;
+  const wantsUnit = refusal?.code === "USER_LIMIT_REACHED" || refusal?.code === "SOLD_OUT";
+  if (!wantsUnit || !isAtLimit(draft, request)) return refusal;
   const claims = draft.claims("byHolder", holderOf(request));
   const reserved = claims.find((claim) => claimStatus(claim) === "RESERVED");
   return reserved ? conflict("ALREADY_RESERVED", reserved) : refusal;

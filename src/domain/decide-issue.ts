@@ -47,8 +47,8 @@ export function checkRoom(draft: Draft, claimant: Claimant): Conflict | null {
   const { couponId, expectation } = claimant;
   for (;;) {
     const coupon = draft.coupon(couponId) as Coupon;
-    const isAtLimit = held(draft.allowance(claimant)) >= (coupon.perUserLimit ?? Infinity);
-    const code = obstacleToClaim(coupon) ?? (isAtLimit ? "USER_LIMIT_REACHED" : null);
+    const code =
+      obstacleToClaim(coupon) ?? (isAtLimit(draft, claimant) ? "USER_LIMIT_REACHED" : null);
     if (!code) {
       if (coupon.version < VERSION_LIMITS.claim) return null;
       return couponConflict("VERSION_LIMIT_REACHED", coupon, expectation);
@@ -62,6 +62,10 @@ export function checkRoom(draft: Draft, claimant: Claimant): Conflict | null {
     draft.requireExactVersion(couponId);
     return couponConflict(code, coupon, expectation);
   }
+}
+
+export function isAtLimit(draft: Draft, holder: Holder): boolean {
+  return held(draft.allowance(holder)) >= (draft.coupon(holder.couponId)?.perUserLimit ?? Infinity);
 }
 
 export function checkOffer(draft: Draft, { couponId, expectation }: Claimant): Conflict | null {

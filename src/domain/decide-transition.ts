@@ -29,17 +29,15 @@ export function decideTransition(draft: Draft, request: TransitionRequest): Clai
 
 /** The step to take, or else the request's answer. */
 export function planStep(draft: Draft, claim: Claim, request: StepRequest): Step | ClaimResult {
-  const { caller, orderId } = request;
+  const { caller } = request;
   const coupon = draft.couponOf(claim);
-  const other = othersOfOrder(draft, claim, orderId).find(liveOrderOf);
+  const other = othersOfOrder(draft, claim, request).find(liveOrderOf);
   const circumstances: Circumstances = { caller, coupon, orderHasOther: other !== undefined };
 
   const step = request.transition(claim, circumstances);
   if (step === "REPLAY") return replay(draft, claim);
   if (step === "PAUSED") return conflict(step, coupon);
-  if (step === "ORDER_HAS_COUPON") {
-    return conflict(step, other && canSeeClaim(caller, other) ? other : null);
-  }
+  if (step === "ORDER_HAS_COUPON") return conflict(step, other);
   if (typeof step === "string") return conflict(step, claim);
   if (isRefusal(step)) return step;
   const { state } = step.set;
@@ -58,7 +56,7 @@ export function takeStep(
   if (orderId !== undefined && liveOrderOf(claim) !== orderId) {
     draft.changes.redeemable.add(claim.couponId);
     // The order's earlier hold has lapsed, but is still stored, and so still in the unique index.
-    for (const other of othersOfOrder(draft, claim, orderId)) {
+    for (const other of othersOfOrder(draft, claim, request)) {
       draft.apply(other, endLapsedHold(other) as Step, SYSTEM.actor);
     }
   }
@@ -70,9 +68,10 @@ export function replay(draft: Draft, claim: Claim): ClaimResult {
   return { kind: "claim", claim, replayed: true };
 }
 
-function othersOfOrder(draft: Draft, claim: Claim, orderId: string | undefined): Claim[] {
+/** An end user can check a code against any order id, so other users' claims must not show in the answer. */
+function othersOfOrder(draft: Draft, claim: Claim, { caller, orderId }: StepRequest): Claim[] {
   if (orderId === undefined) return [];
   return draft
     .claims("byOrder", orderId)
-    .filter((it) => it.id !== claim.id && orderOf(it) === orderId);
+    .filter((it) => it.id !== claim.id && orderOf(it) === orderId && canSeeClaim(caller, it));
 }

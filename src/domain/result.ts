@@ -11,7 +11,8 @@ const CONFLICT_MESSAGES = {
   PAUSED: "The coupon is paused.",
   ARCHIVED: "The coupon is archived.",
   QUANTITY_BELOW_ISSUED: "The quantity cannot be less than the number already issued.",
-  CODE_TAKEN: "Another coupon has this code. Codes that differ only in case are the same.",
+  CODE_TAKEN:
+    "Another coupon, or a claim, has this code. Codes that differ only in case are the same.",
   CONTENDED: "Other writers kept it busy for too long, and nothing was written. Try again.",
   VERSION_LIMIT_REACHED:
     "The coupon has changed so often that its version is about to overflow. Create a new coupon.",

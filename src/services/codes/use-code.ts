@@ -24,6 +24,9 @@ interface Typed {
   userId?: string | null;
 }
 
+/** What a typed text stands for. */
+type Meaning = Pick<CodeRequest, "couponId" | "named">;
+
 type CheckoutArguments = Typed & OrderArgument & Expectation;
 
 export async function checkCode(
@@ -63,12 +66,14 @@ export async function claimCode(
 
   const { couponId, named } = found;
   const common = { caller, couponId, userId, expectation: {} };
-  return submitOne(
+  const result = await submitOne(
     services.submitClaim,
     "claimId" in named
       ? { kind: "code", ...common, named, order: null, transition: () => "REPLAY" }
       : { kind: "issue", ...common, idempotencyKey },
   );
+  // A user can read a private coupon that they have a claim on, but cannot claim it.
+  return isRefusal(result) && result.code === "NOT_FOUND" ? UNKNOWN_CODE : result;
 }
 
 export function reserveCode(
@@ -101,9 +106,13 @@ async function useCode<Input extends z.output<typeof redeemCodeInput>>(
   if (isRefusal(input)) return input;
   const { code, userId, order } = input;
   const [found, ofOrder] = await Promise.all([
-    lookUp(services, caller, code, userId),
+    findMeaning(services, caller, code, userId),
     services.loaders.claimOfOrder.load(order.id),
   ]);
+  const claimId = found && existingClaim(found, ofOrder);
+  // The code that the order already has is no guess, and its payment must not wait on the limit.
+  const isOrdersCode = ofOrder !== null && claimId === ofOrder.id;
+  if (!isOrdersCode) await services.limitWrongCodes(caller, found ? 0 : 1, userId);
   if (!found) return UNKNOWN_CODE;
 
   const { couponId, named } = found;
@@ -119,35 +128,48 @@ async function useCode<Input extends z.output<typeof redeemCodeInput>>(
     expectation: input,
   };
   // With a claim that exists the stock does not move, so the request need not queue on the coupon.
-  const claimId = "claimId" in named ? named.claimId : ofOrder?.couponId === couponId && ofOrder.id;
   if (!claimId) return submitOne(services.submitClaim, request);
   return services.claimWrites
     .submit({ requests: [request], rows: [claimId] })
     .then(([result]) => result as ClaimResult, asContended);
 }
 
-/** What the text stands for: a promo code that the caller may see, or else one of the user's claims. */
+/** The id of the claim that the code leads to, if that is known before the request is decided. */
+function existingClaim(
+  { couponId, named }: Meaning,
+  ofOrder: { id: string; couponId: string } | null,
+): string | null {
+  if ("claimId" in named) return named.claimId;
+  return ofOrder?.couponId === couponId ? ofOrder.id : null;
+}
+
+/** Past the limit on wrong codes a right one is refused too, or the refusals would show which were wrong. */
 async function lookUp(
   services: Lookups,
   caller: KnownCaller,
   typed: string,
   userId: string | null | undefined,
-): Promise<Pick<CodeRequest, "couponId" | "named"> | null> {
-  const { loaders, limitWrongCodes } = services;
+): Promise<Meaning | null> {
+  const found = await findMeaning(services, caller, typed, userId);
+  await services.limitWrongCodes(caller, found ? 0 : 1, userId);
+  return found;
+}
+
+/** A promo code that the caller may see, or else one of the user's claims. */
+async function findMeaning(
+  services: Lookups,
+  caller: KnownCaller,
+  typed: string,
+  userId: string | null | undefined,
+): Promise<Meaning | null> {
+  const { loaders } = services;
   const promoKey = couponCodeKey(typed);
   const stored = promoKey ? await loaders.couponByCode.load(promoKey) : null;
   const coupon = await ifVisible(services, caller, stored);
-  const claimKey = coupon ? null : claimCodeKey(typed);
-  const claim = claimKey ? await loaders.claimByCode.load(claimKey) : null;
+  if (coupon) return { couponId: coupon.id, named: { code: coupon.code } };
 
-  let found = coupon && {
-    couponId: coupon.id,
-    named: { code: coupon.code } as CodeRequest["named"],
-  };
-  if (claim && claim.userId === (userId ?? claim.userId)) {
-    found = { couponId: claim.couponId, named: { claimId: claim.id } };
-  }
-  // Past the limit a right code is refused too, or the refusals would show which were wrong.
-  await limitWrongCodes(caller, found ? 0 : 1, userId);
-  return found;
+  const claimKey = claimCodeKey(typed);
+  const claim = claimKey ? await loaders.claimByCode.load(claimKey) : null;
+  if (!claim || claim.userId !== (userId ?? claim.userId)) return null;
+  return { couponId: claim.couponId, named: { claimId: claim.id } };
 }

@@ -1,0 +1,70 @@
+import { randomUUID } from "node:crypto";
+import pg from "pg";
+import { order, passTime } from "../checkout/shop.ts";
+
+/** A coupon with a promo code of its own. */
+export const newPromo = (app, input = {}) => app.newCoupon({ code: `P-${randomUUID()}`, ...input });
+
+/** A new order, whose user has typed a code. Each call takes a subtotal and more arguments. */
+export function cart(client, { code }, userId = randomUUID(), orderId = randomUUID()) {
+  const call = (field) => (subtotal?, more?) =>
+    client[field]({ code, userId, order: order(orderId, subtotal), ...more });
+  return {
+    userId,
+    orderId,
+    check: call("checkCode"),
+    reserve: call("reserveCode"),
+    redeem: call("redeemCode"),
+    release: ({ id }) => client.releaseClaim({ id, orderId }),
+    refund: ({ id }, more?) => client.reverseRedemption({ id, orderId, ...more }),
+    adjust: ({ id }, subtotal, more?) =>
+      client.adjustRedemption({ id, order: order(orderId, subtotal), ...more }),
+  };
+}
+
+export const walletClaim = async (app, { id: couponId }, userId = randomUUID()) =>
+  (await app.service.claimCoupon({ couponId, userId })).claim;
+
+export const lapse = (app, { id }) => passTime(app, id, "reserved_until");
+export const expire = (app, { id }) => passTime(app, id, "expires_at");
+
+/** The stored stock, and the number of the coupon's rows in each state. */
+export async function stored(app, { id }) {
+  const [{ stock, states }] = await app.sql(
+    `SELECT stock, (SELECT json_object_agg(state, count) FROM (
+       SELECT state, count(*) FROM claims WHERE coupon_id = $1 GROUP BY state) counts) AS states
+     FROM coupons WHERE id = $1`,
+    [id],
+  );
+  return { stock, ...states };
+}
+
+export async function eventsOf(app, { id: couponId }) {
+  const events = [];
+  for (let pageInfo = { hasNextPage: true, endCursor: null }; pageInfo.hasNextPage;) {
+    const page = await app.service.events({ couponId, first: 1000, after: pageInfo.endCursor });
+    events.push(...page.nodes);
+    pageInfo = page.pageInfo;
+  }
+  return events;
+}
+
+/** The types of a coupon's events after its creation, as in "created reserved". */
+export const historyOf = async (app, coupon) =>
+  (await eventsOf(app, coupon))
+    .slice(1)
+    .map(({ type }) => type.split(".")[1])
+    .join(" ");
+
+/** Runs the work while another transaction holds the locks that the statement takes. */
+export async function whileHolding(app, statement, values, work) {
+  const client = new pg.Client(app.env.DATABASE_URL);
+  await client.connect();
+  try {
+    await client.query("BEGIN");
+    await client.query(statement, values);
+    return await work();
+  } finally {
+    await client.end();
+  }
+}
