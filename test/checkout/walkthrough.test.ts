@@ -1,10 +1,12 @@
 import { expect, test } from "@jest/globals";
 import { readFileSync } from "node:fs";
 import { useApp } from "../support/app.ts";
+import { passTime } from "./shop.ts";
 
 const app = useApp();
 
 const page = readFileSync(new URL("../../docs/checkout.md", import.meta.url), "utf8");
+const AS_ADMIN = ["Create", "Stop", "Revoke"];
 const STEP = /(?:```graphql\n([^`]+)```|Send `(\w+)` again:)\s+```json\n([^`]+)```/g;
 
 test("each operation in docs/checkout.md gets the answer printed under it", async () => {
@@ -16,7 +18,8 @@ test("each operation in docs/checkout.md gets the answer printed under it", asyn
   for (const [, document, repeated, printed] of steps) {
     const name = repeated ?? document.match(/^\w+ (\w+)/)[1];
     documents[name] ??= document;
-    const client = name === "Create" ? app.admin : app.service;
+    if (name === "PayLate") await passTime(app, variables.claimId, "reserved_until");
+    const client = AS_ADMIN.includes(name) ? app.admin : app.service;
     const [answer] = Object.values(await client.query(documents[name], variables));
 
     const shortened = JSON.stringify(answer).replace(/(cpn|clm)_\w+/g, (id, prefix) => {
