@@ -31,13 +31,14 @@ export const HAS_CLAIMED = sql`(
 /** Sorts after every id. */
 const START = "~";
 
+/** The order holds the plan to the key's own index, even if it is made on an empty table. */
 export async function readClaims(
   db: Session,
   by: "id" | "code",
   keys: Iterable<string>,
 ): Promise<Map<string, Claim>> {
   const { rows, now } = await db.query<ClaimRow>(
-    sql`SELECT * FROM claims WHERE ${raw(by)} = ANY(${textArray(keys)})`,
+    sql`SELECT * FROM claims WHERE ${raw(by)} = ANY(${textArray(keys)}) ORDER BY ${raw(by)}`,
   );
   return new Map(rows.map((row) => [row[by], toClaim(row, now)]));
 }

@@ -34,7 +34,8 @@ export async function readSnapshot(db: Session, requests: ClaimRequest[]): Promi
         ${textArray(issues.map(({ idempotencyKey }) => idempotencyKey))}
       ) AS asked("couponId", "userId", key) WHERE ${HAS_CLAIMED}
     ), claim AS MATERIALIZED (
-      SELECT * FROM claims WHERE id = ANY(${textArray(claimIds)})
+      -- Without the order, a plan made on an empty table scans an index that has the id second.
+      (SELECT * FROM claims WHERE id = ANY(${textArray(claimIds)}) ORDER BY id)
       UNION ALL
       SELECT made.* FROM repeat_claimant, LATERAL (
         SELECT * FROM claims WHERE user_id || E'\n' || coupon_id = "userId" || E'\n' || "couponId"
