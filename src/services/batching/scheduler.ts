@@ -4,10 +4,10 @@
 // Each row has a lane, with at most one batch in flight. Lanes share a batch, which waits for a lock
 // only briefly. A row that stays locked for longer is set aside: its jobs wait for it in a batch of
 // their own, which holds no other lock, and only some of the pool's connections may wait in that way.
-import { setTimeout as sleep } from "node:timers/promises";
-import { Contention, LockTimeout, overloaded, Rejection } from "../../domain/fault.ts";
+import { Contention, LockTimeout, overloaded } from "../../domain/fault.ts";
 import type { Metrics } from "../../telemetry/metrics.ts";
-import { createPacer } from "./pacer.ts";
+import { LockedRows, type LockedRowOptions } from "./locked-rows.ts";
+import { createBatchRunner, type Entry, type RunBatch, type WriteBatch } from "./run-batch.ts";
 
 /** Requests that are decided in order, and in one batch. */
 export interface Job<Request> {
@@ -29,9 +29,6 @@ export interface Locking {
   waitFor?: string;
 }
 
-/** Gives one answer for each job. If it throws Contention or a Rejection, it has written nothing. */
-type WriteBatch<Work, Answer> = (jobs: Work[], locking: Locking) => Promise<Answer[]>;
-
 export interface QueueOptions {
   /** The most jobs that may wait for one row. */
   maxQueue: number;
@@ -39,20 +36,9 @@ export interface QueueOptions {
   metrics: Metrics;
 }
 
-export interface SchedulerOptions extends QueueOptions {
+export interface SchedulerOptions extends QueueOptions, LockedRowOptions {
   /** How many more connections may wait for a locked row. Schedulers on one pool share it. */
   lockWaits: { free: number };
-  /** Those of the rows that another transaction holds. */
-  findLocked(rows: string[]): Promise<Set<string>>;
-}
-
-interface Entry<Work, Answer> {
-  job: Work;
-  resolve(answer: Answer): void;
-  reject(error: unknown): void;
-  lockFirst: boolean;
-  /** Set once it has met a concurrent writer. Past this time it gives up. */
-  deadline: number | undefined;
 }
 
 interface Lane<Work, Answer> {
@@ -64,46 +50,48 @@ interface Lane<Work, Answer> {
 const MAX_BATCH = 1_000;
 /** With two, the database works on one while this process works on the other. More only shrinks them. */
 const MAX_IN_FLIGHT = 2;
-/** A brief wait outlasts a few ordinary batches, within these bounds. */
-export const BRIEF_WAIT_MS = 50;
-const LONGEST_BRIEF_WAIT_MS = 500;
-const POLL_INTERVAL_MS = 50;
 
 export class Scheduler<Work extends Job<unknown>, Answer> {
-  readonly #write: WriteBatch<Work, Answer>;
+  readonly #runBatch: RunBatch<Work, Answer>;
   readonly #options: SchedulerOptions;
   readonly #lanes = new Map<string, Lane<Work, Answer>>();
   readonly #ready = new Set<Lane<Work, Answer>>();
-  /** The rows that are set aside, and when each was last found locked. */
-  readonly #locked = new Map<string, number>();
-  readonly #answer = createPacer();
+  readonly #locked: LockedRows;
   #inFlight = 0;
   #dispatchDue = false;
-  #polling = false;
-  #briefWaitMs = BRIEF_WAIT_MS;
 
   constructor(write: WriteBatch<Work, Answer>, options: SchedulerOptions) {
-    this.#write = write;
     this.#options = options;
+    this.#locked = new LockedRows(options, {
+      get: (row) => this.#lanes.get(row),
+      onChecked: (row) => {
+        const lane = this.#lanes.get(row);
+        if (!lane) return;
+        if (this.#locked.has(row)) this.#expire(lane);
+        this.#advance(lane);
+      },
+    });
+    this.#runBatch = createBatchRunner(write, this.#locked, options);
   }
 
   /** Rejects with Contention if concurrent writers keep the job out for the whole lock timeout. */
   submit(job: Work): Promise<Answer> {
     return new Promise((resolve, reject) => {
-      const lane = this.#laneOf(job);
-      if (!lane) return reject(new LockTimeout("A row is locked."));
+      const entry = { job, resolve, reject, lockFirst: false, deadline: undefined };
+      const lane = this.#laneOf(entry);
+      if (!lane) return;
       if (lane.queue.length >= this.#options.maxQueue) return reject(overloaded());
-      lane.queue.push({ job, resolve, reject, lockFirst: false, deadline: undefined });
+      lane.queue.push(entry);
       this.#options.metrics.queueDepth.inc();
       if (lane.queue.length === 1) this.#advance(lane);
     });
   }
 
-  /** That of its first row, or of a row of its that is set aside. */
-  #laneOf({ rows, divisible }: Work): Lane<Work, Answer> | undefined {
-    const locked = this.#locked.size > 0 ? rows.find((row) => this.#locked.has(row)) : undefined;
-    if (locked && divisible) return undefined;
-    const row = locked ?? (rows[0] as string);
+  /** That of its first row, or of a row that is set aside. A divisible job is sent back instead. */
+  #laneOf({ job, reject }: Entry<Work, Answer>): Lane<Work, Answer> | undefined {
+    const locked = this.#locked.firstOf(job.rows);
+    if (locked && job.divisible) return void reject(new LockTimeout("A row is locked."));
+    const row = locked ?? (job.rows[0] as string);
     let lane = this.#lanes.get(row);
     if (!lane) this.#lanes.set(row, (lane = { row, queue: [], running: false }));
     return lane;
@@ -177,17 +165,18 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
   ): Promise<void> {
     const { metrics } = this.#options;
     metrics.batchSize.observe(batch.reduce((size, { job }) => size + job.requests.length, 0));
-    const unanswered = await this.#settle(batch, waitFor);
+    const unanswered = await this.#runBatch(batch, waitFor);
 
     metrics.retries.inc(unanswered.length);
     const touched = new Set(lanes);
-    for (const entry of unanswered.reverse()) {
-      const lane = this.#laneOf(entry.job);
-      if (lane) {
-        lane.queue.unshift(entry);
-        metrics.queueDepth.inc();
-        touched.add(lane);
-      } else entry.reject(new LockTimeout("A row is locked."));
+    // Queued jobs leave with them, or each would spend a brief wait on a row known to be locked.
+    const moving = unanswered.length > 0 ? [...unanswered, ...this.#takeBlocked(touched)] : [];
+    for (const entry of moving.reverse()) {
+      const lane = this.#laneOf(entry);
+      if (!lane) continue;
+      lane.queue.unshift(entry);
+      metrics.queueDepth.inc();
+      touched.add(lane);
     }
     for (const lane of lanes) lane.running = false;
     for (const lane of touched) {
@@ -196,75 +185,19 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
     }
   }
 
-  /** Answers the jobs that it can, and gives back those that have to be run again. */
-  async #settle(batch: Entry<Work, Answer>[], waitFor?: string): Promise<Entry<Work, Answer>[]> {
-    const start = performance.now();
-    const first = waitFor !== undefined || batch.some(({ lockFirst }) => lockFirst);
-    const jobs = batch.map(({ job }) => job);
-    try {
-      const locking = { first, timeoutMs: this.#briefWaitMs, waitFor };
-      const answers = await this.#write(jobs, locking);
-      this.#answer(batch.map((entry, n) => () => entry.resolve(answers[n] as Answer)));
-      if (waitFor) this.#locked.delete(waitFor);
-      else {
-        const fewBatches = 3 * (performance.now() - start);
-        this.#briefWaitMs = Math.min(Math.max(fewBatches, BRIEF_WAIT_MS), LONGEST_BRIEF_WAIT_MS);
+  /** Takes the jobs that need a set-aside row out of the other lanes, which it adds to `touched`. */
+  #takeBlocked(touched: Set<Lane<Work, Answer>>): Entry<Work, Answer>[] {
+    const blocked: Entry<Work, Answer>[] = [];
+    const isBlocked = ({ job }: Entry<Work, Answer>): unknown => this.#locked.firstOf(job.rows);
+    for (const lane of this.#lanes.values()) {
+      if (this.#locked.has(lane.row) || !lane.queue.some(isBlocked)) continue;
+      for (const entry of lane.queue.splice(0)) {
+        (isBlocked(entry) ? blocked : lane.queue).push(entry);
       }
-      return [];
-    } catch (error) {
-      if (error instanceof Contention) {
-        for (const entry of batch) entry.deadline ??= start + this.#options.lockTimeoutMs;
-      }
-      if (error instanceof LockTimeout) {
-        await this.#checkLocks(jobs.flatMap(({ rows }) => rows));
-        return batch;
-      }
-      if (error instanceof Contention && (!first || batch.length === 1)) {
-        for (const entry of batch) entry.lockFirst = true;
-        return batch;
-      }
-      if (batch.length > 1 && (error instanceof Contention || error instanceof Rejection)) {
-        // One job is at fault, and all were rolled back. Halving finds which.
-        const half = batch.length >> 1;
-        const unanswered = await this.#settle(batch.slice(0, half), waitFor);
-        return [...unanswered, ...(await this.#settle(batch.slice(half), waitFor))];
-      }
-      this.#answer(batch.map((entry) => () => entry.reject(error)));
-      return [];
+      touched.add(lane);
     }
-  }
-
-  /** Sets aside those of the rows that are locked, and takes the others back. */
-  async #checkLocks(rows: string[]): Promise<void> {
-    // If the database is away, the next write finds out and says so.
-    const locked = await this.#options.findLocked(rows).catch(() => new Set());
-    for (const row of rows) {
-      if (locked.has(row)) this.#locked.set(row, performance.now());
-      else this.#locked.delete(row);
-    }
-    if (!this.#polling) void this.#poll();
-  }
-
-  /** Looks after the set-aside lanes that have no connection to wait on. */
-  async #poll(): Promise<void> {
-    this.#polling = true;
-    while (this.#locked.size > 0) {
-      await sleep(POLL_INTERVAL_MS, undefined, { ref: false });
-      const idle: Lane<Work, Answer>[] = [];
-      for (const [row, seenAt] of this.#locked) {
-        const lane = this.#lanes.get(row);
-        if (lane && !lane.running) idle.push(lane);
-        // Kept a little while, since a client that is told CONTENDED comes back.
-        if (!lane && performance.now() > seenAt + this.#options.lockTimeoutMs)
-          this.#locked.delete(row);
-      }
-      if (idle.length > 0) await this.#checkLocks(idle.map(({ row }) => row));
-      for (const lane of idle) {
-        if (this.#locked.has(lane.row)) this.#expire(lane);
-        if (this.#lanes.get(lane.row) === lane) this.#advance(lane);
-      }
-    }
-    this.#polling = false;
+    this.#options.metrics.queueDepth.dec(blocked.length);
+    return blocked;
   }
 
   /** Fails the lane's jobs whose time is up. Behind a locked row, the clock starts for all of them. */

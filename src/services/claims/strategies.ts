@@ -7,7 +7,8 @@ import type { ClaimResult } from "../../domain/result.ts";
 import type { Redis } from "../../redis/connect.ts";
 import { tryLease } from "../../redis/lock.ts";
 import { createKeyedSemaphore } from "../batching/keyed-semaphore.ts";
-import { BRIEF_WAIT_MS, type QueueOptions, type Scheduler } from "../batching/scheduler.ts";
+import { BRIEF_WAIT_MS } from "../batching/run-batch.ts";
+import type { QueueOptions, Scheduler } from "../batching/scheduler.ts";
 import { writeClaims, type ClaimJob } from "./pipeline.ts";
 
 export const STRATEGY_NAMES = [

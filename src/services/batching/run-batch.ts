@@ -1,0 +1,99 @@
+// Writes one batch, and decides what a failure means for each of its jobs.
+import { Contention, LockTimeout, Rejection } from "../../domain/fault.ts";
+import type { LockedRows } from "./locked-rows.ts";
+import type { Job, Locking, QueueOptions } from "./scheduler.ts";
+
+/** Gives one answer for each job. If it throws Contention or a Rejection, it has written nothing. */
+export type WriteBatch<Work, Answer> = (jobs: Work[], locking: Locking) => Promise<Answer[]>;
+
+export interface Entry<Work, Answer> {
+  job: Work;
+  resolve(answer: Answer): void;
+  reject(error: unknown): void;
+  lockFirst: boolean;
+  /** Set once it has met a concurrent writer. Past this time it gives up. */
+  deadline: number | undefined;
+}
+
+/** Answers the jobs that it can, and gives back those that have to be queued again. */
+export type RunBatch<Work, Answer> = (
+  batch: Entry<Work, Answer>[],
+  waitFor?: string,
+) => Promise<Entry<Work, Answer>[]>;
+
+/** A brief wait outlasts a few ordinary batches, within these bounds. */
+export const BRIEF_WAIT_MS = 50;
+const LONGEST_BRIEF_WAIT_MS = 500;
+const CALLS_PER_TURN = 12;
+
+export function createBatchRunner<Work extends Job<unknown>, Answer>(
+  write: WriteBatch<Work, Answer>,
+  locked: LockedRows,
+  { lockTimeoutMs, metrics }: QueueOptions,
+): RunBatch<Work, Answer> {
+  const answer = createPacer();
+  let briefWaitMs = BRIEF_WAIT_MS;
+
+  const run: RunBatch<Work, Answer> = async (batch, waitFor) => {
+    const start = performance.now();
+    const first = waitFor !== undefined || batch.some(({ lockFirst }) => lockFirst);
+    const jobs = batch.map(({ job }) => job);
+    try {
+      const answers = await write(jobs, { first, timeoutMs: briefWaitMs, waitFor });
+      answer(batch.map((entry, n) => () => entry.resolve(answers[n] as Answer)));
+      if (waitFor) locked.delete(waitFor);
+      else {
+        const fewBatches = 3 * (performance.now() - start);
+        briefWaitMs = Math.min(Math.max(fewBatches, BRIEF_WAIT_MS), LONGEST_BRIEF_WAIT_MS);
+      }
+      return [];
+    } catch (error) {
+      if (error instanceof Contention) {
+        for (const entry of batch) entry.deadline ??= start + lockTimeoutMs;
+      }
+      if (error instanceof LockTimeout) return runUnblocked(batch, waitFor);
+      if (error instanceof Contention && (!first || batch.length === 1)) {
+        for (const entry of batch) entry.lockFirst = true;
+        return batch;
+      }
+      if (batch.length > 1 && (error instanceof Contention || error instanceof Rejection)) {
+        // One job is at fault, and all were rolled back. Halving finds which.
+        const half = batch.length >> 1;
+        const unanswered = await run(batch.slice(0, half), waitFor);
+        return [...unanswered, ...(await run(batch.slice(half), waitFor))];
+      }
+      answer(batch.map((entry) => () => entry.reject(error)));
+      return [];
+    }
+  };
+
+  /** The others go again at once: with newer jobs they could meet one locked row after another. */
+  const runUnblocked: RunBatch<Work, Answer> = async (batch, waitFor) => {
+    await locked.check(batch.flatMap(({ job }) => job.rows));
+    const blocked = batch.filter(({ job }) => locked.firstOf(job.rows));
+    const free = batch.filter(({ job }) => !locked.firstOf(job.rows));
+    if (blocked.length === 0 || free.length === 0) return batch;
+    metrics.retries.inc(free.length);
+    return [...blocked, ...(await run(free, waitFor))];
+  };
+
+  return run;
+}
+
+/**
+ * Spreads a burst of calls over turns of the event loop. Answering a whole batch in one turn would
+ * leave the next batch's statements unattended meanwhile, and then leave the loop idle.
+ */
+function createPacer(): (calls: (() => void)[]) => void {
+  const queue: (() => void)[] = [];
+
+  function turn(): void {
+    for (const call of queue.splice(0, CALLS_PER_TURN)) call();
+    if (queue.length > 0) setImmediate(turn);
+  }
+
+  return (calls) => {
+    if (queue.length === 0 && calls.length > 0) setImmediate(turn);
+    queue.push(...calls);
+  };
+}
