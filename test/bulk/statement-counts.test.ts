@@ -1,22 +1,14 @@
-import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { beforeAll, describe, expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
 import { atOnce, tally } from "../support/outcomes.ts";
-import { startPostgres } from "../support/postgres.js";
 import { requires } from "../support/requires.ts";
+import { statementsDuring } from "../support/statements.ts";
 
 requires("postgres");
-let postgres, ids;
-const app = useApp({
-  async env() {
-    const settings = { shared_preload_libraries: "pg_stat_statements" };
-    postgres = await startPostgres({ settings });
-    return { DATABASE_URL: postgres.url };
-  },
-});
-afterAll(() => postgres.stop());
+const app = useApp();
+let ids;
 
 beforeAll(async () => {
-  await app.sql("CREATE EXTENSION pg_stat_statements");
   ids = await atOnce(
     100,
     async () => (await app.newCoupon({ quantity: 100, perUserLimit: 50 })).id,
@@ -24,15 +16,7 @@ beforeAll(async () => {
   await app.service.claimCoupons({ claims: ids.map((couponId) => ({ couponId, userId: "ann" })) });
 });
 
-/** The statements that the server ran for the work. The pattern leaves out background tasks. */
-async function statementsFor(work) {
-  await app.sql("SELECT pg_stat_statements_reset()");
-  await work();
-  const [{ calls }] = await app.sql(`
-    SELECT sum(calls)::int AS calls FROM pg_stat_statements
-    WHERE query ~ 'coupons|claims|INTO pending_events'`);
-  return calls;
-}
+const statementsFor = async (work) => (await statementsDuring(app, work)).calls;
 
 async function expectFlat(most, work) {
   const few = await statementsFor(() => work(2));

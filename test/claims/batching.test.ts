@@ -3,7 +3,7 @@ import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
 import { requires } from "../support/requires.ts";
-import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
+import { pausedWrites, whileLocked, whileWritesPause } from "../support/row-lock.ts";
 import { scrape } from "../support/scrape.ts";
 
 requires("postgres");
@@ -14,33 +14,56 @@ const queued = (server, count) =>
   eventually(async () => (await scrape(server)).coupond_queue_depth >= count);
 
 /** Holds back one claim until the others have queued behind it, so that they form one batch. */
-async function inOneBatch(couponId, userIds) {
-  const [server] = app.servers;
-  const pending = await whileLocked(app, couponId, async () => {
+async function inOneBatch(couponId, send) {
+  const pending = await whileWritesPause(app, 1, async () => {
     const first = claim(couponId, "first");
-    await eventually(() => waitingForLocks(app));
-    const rest = userIds.map((userId) => claim(couponId, userId));
-    await queued(server, userIds.length);
+    await eventually(() => pausedWrites(app));
+    const rest = send();
+    await queued(app.servers[0], rest.length);
     return [first, ...rest];
   });
   return (await Promise.all(pending)).slice(1);
 }
 
+const claimsBy = (couponId, userIds) => () => userIds.map((userId) => claim(couponId, userId));
+const BAD_USER_IDS = ["a\0b", "\ud800", "line\nfeed", "a\x7fb", "x".repeat(256), ""];
 const users = (count) => Array.from({ length: count }, (_, n) => `u${n}`);
 
 test("claims that arrive during a transaction share the next one", async () => {
   const { id } = await app.newCoupon({ quantity: 100 });
-  expect(tally(await inOneBatch(id, users(30)))).toEqual({ OK: 30 });
+  expect(tally(await inOneBatch(id, claimsBy(id, users(30))))).toEqual({ OK: 30 });
   const transactions = "(SELECT DISTINCT xmin::text FROM claims WHERE coupon_id = $1) made";
   expect(await app.count(transactions, [id])).toBeLessThanOrEqual(3);
 });
 
-test("bad input fails alone", async () => {
-  const { id } = await app.newCoupon({ quantity: 100 });
-  const bad = ["a\0b", "\ud800", "line\nfeed", "x".repeat(256), ""];
-  const userIds = users(30).toSpliced(15, 0, ...bad);
-  const results = await Promise.all(userIds.map((userId) => claim(id, userId)));
-  expect(tally(results)).toEqual({ OK: 30, INVALID_INPUT: 5 });
+test("bad input is refused while its coupon's queue stands still", async () => {
+  const { id } = await app.newCoupon();
+  const [first, refused] = await whileWritesPause(app, 1, async () => {
+    const first = claim(id, "first");
+    await eventually(() => pausedWrites(app));
+    return [first, await Promise.all(claimsBy(id, BAD_USER_IDS)())];
+  });
+  expect(tally([await first, ...refused])).toEqual({ OK: 1, INVALID_INPUT: BAD_USER_IDS.length });
+});
+
+test("bad input fails alone, and odd input changes no other claim in its batch", async () => {
+  const { id: couponId } = await app.newCoupon({ quantity: 100 });
+  const sound = [...users(30), "NULL", "a,b", '{"}', "\\", "'", "😀"];
+  const userIds = sound.toSpliced(15, 0, ...BAD_USER_IDS);
+  const claims = userIds.map((userId) => ({ couponId, userId }));
+  const [bulk, ...singles] = await inOneBatch(couponId, () => [
+    app.service.claimCoupons({ claims }),
+    ...claimsBy(couponId, ["ann", "bob"])(),
+  ]);
+  expect([...bulk, ...singles].map(({ claim, code }) => claim?.userId ?? code)).toEqual(
+    [...userIds, "ann", "bob"].map((id) => (BAD_USER_IDS.includes(id) ? "INVALID_INPUT" : id)),
+  );
+  const rows = await app.sql(
+    "SELECT user_id, xmin::text FROM claims WHERE coupon_id = $1 AND user_id <> 'first'",
+    [couponId],
+  );
+  expect(rows.map((row) => row.user_id).sort()).toEqual([...sound, "ann", "bob"].sort());
+  expect(new Set(rows.map(({ xmin }) => xmin)).size).toBe(1);
 });
 
 describe("a claim that only the database rejects", () => {
@@ -54,7 +77,7 @@ describe("a claim that only the database rejects", () => {
 
   test("fails alone, takes no stock, and shows nothing of the cause", async () => {
     const { id } = await app.newCoupon({ quantity: 21 });
-    const results = await inOneBatch(id, users(20).toSpliced(7, 0, "rejected"));
+    const results = await inOneBatch(id, claimsBy(id, users(20).toSpliced(7, 0, "rejected")));
     expect(tally(results.toSpliced(7, 1))).toEqual({ OK: 20 });
     expect(results[7].code).toBe("INTERNAL_SERVER_ERROR");
     expect(results[7].response.text).not.toMatch(/planted|INSERT|prisma|\.js/i);

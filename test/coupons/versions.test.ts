@@ -1,5 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { readFileSync } from "node:fs";
+import { VERSION_LIMITS } from "../../src/domain/version.ts";
 import { useApp } from "../support/app.ts";
 import { atOnce, outcome } from "../support/outcomes.ts";
 
@@ -138,5 +139,39 @@ describe("the retry loop in docs/versions.md", () => {
     const { id } = await app.newCoupon();
     await app.admin.archiveCoupon({ id });
     await expect(addStock(app.admin.query, id, 10)).rejects.toThrow("archived");
+  });
+});
+
+describe("a coupon near the highest version", () => {
+  const HIGHEST = 2 ** 31 - 1;
+  const setVersion = (id, version) =>
+    app.sql("UPDATE coupons SET version = $2 WHERE id = $1", [id, version]);
+
+  test("refuses claims while a cancellation, an edit and a pause still work", async () => {
+    const { id } = await app.newCoupon();
+    await setVersion(id, VERSION_LIMITS.claim - 1);
+    const claims = ["ann", "bob"].map((userId) => ({ couponId: id, userId }));
+    const [last, refused] = await app.service.claimCoupons({ claims });
+    expect(refused).toMatchObject({ code: "VERSION_LIMIT_REACHED", retryable: false });
+    expect((await app.service.cancelClaim({ id: last.claim.id })).claim.status).toBe("CANCELLED");
+
+    await setVersion(id, HIGHEST - 2);
+    expect((await app.service.claimCoupon(claims[1])).code).toBe("VERSION_LIMIT_REACHED");
+    await app.admin.updateCoupon({ id, match: "ANY", patch: { name: "Last" } });
+    const { coupon } = await app.admin.pauseCoupon({ id });
+    expect(coupon).toMatchObject({ name: "Last", status: "PAUSED", version: HIGHEST });
+  });
+
+  test("refuses every change clearly once it is there", async () => {
+    const { id } = await app.newCoupon();
+    const { claim } = await app.user("ann").claimCoupon({ couponId: id });
+    await setVersion(id, HIGHEST);
+    const results = [
+      await app.user("bob").claimCoupon({ couponId: id }),
+      await app.service.cancelClaim({ id: claim.id }),
+      await app.admin.updateCoupon({ id, match: "ANY", patch: { name: "Late" } }),
+      await app.admin.pauseCoupon({ id }),
+    ];
+    expect(results.map(({ code }) => code)).toEqual(Array(4).fill("VERSION_LIMIT_REACHED"));
   });
 });

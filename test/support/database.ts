@@ -4,3 +4,8 @@ import { createDatabase } from "./postgres.js";
 export function freshDatabase(clauses?) {
   return createDatabase(process.env.TEST_POSTGRES_URL, clauses);
 }
+
+/** The same with the tables in place: a copy of a database that was migrated once for the run. */
+export function migratedDatabase() {
+  return freshDatabase(`TEMPLATE ${process.env.TEST_TEMPLATE_DATABASE}`);
+}

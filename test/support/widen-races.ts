@@ -3,7 +3,7 @@ import { atOnce } from "./outcomes.ts";
 
 /**
  * Makes the race tests of this block fail on code that has no lock and no guard. A pause before
- * each write lets rivals read in the meantime. And a write that would overdraw the stock fails the
+ * each write lets concurrent writers read in the meantime. And a write that would overdraw the stock fails the
  * test, though the CHECK refuses it and the batch is then tried again with no caller the wiser.
  */
 export function widenRaces(app, pauseMs) {
@@ -15,9 +15,9 @@ export function widenRaces(app, pauseMs) {
 
   beforeAll(() =>
     app.sql(`
-      CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql
+      CREATE FUNCTION slow_write() RETURNS trigger LANGUAGE plpgsql
         AS $$ BEGIN PERFORM pg_sleep(${pauseMs / 1000}); RETURN NULL; END $$;
-      CREATE TRIGGER dawdle BEFORE UPDATE ON coupons FOR EACH STATEMENT EXECUTE FUNCTION dawdle();
+      CREATE TRIGGER slow_write BEFORE UPDATE ON coupons FOR EACH STATEMENT EXECUTE FUNCTION slow_write();
 
       CREATE SEQUENCE overdrafts; -- A rollback does not undo a sequence.
       CREATE FUNCTION overdraft() RETURNS trigger LANGUAGE plpgsql

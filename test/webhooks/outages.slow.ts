@@ -36,13 +36,16 @@ test("a retry has the same id and bytes, comes ever later, and follows no redire
 
 test("a receiver that hangs holds up no claim, and is timed out", async () => {
   receiver.answer = () => new Promise(() => {});
+  const failedBefore = failures().length;
   const { id } = await app.newCoupon();
   await eventually(() => receiver.posts.length > 0);
   expect((await app.user("ann").claimCoupon({ couponId: id })).claim.userId).toBe("ann");
+  // The POST that hung before the claim was sent is hanging still.
+  expect(receiver.posts.map(({ isOpen }) => isOpen())).toEqual([true]);
 
   receiver.answer = () => 204;
   await expectWholeFeed();
-  expect(failures().at(-1).err.message).toBe("No answer came in 3000 ms.");
+  expect(failures()[failedBefore].err.message).toBe("No answer came in 3000 ms.");
 });
 
 test("a receiver that is down and comes back gets every event, and the lag shows", async () => {

@@ -21,7 +21,7 @@ export function useWebhooks({ instances = 1, env = {} } = {}) {
     const body = await buffer(request);
     const message = new Webhook(SECRET).verify(body, headers);
     const post = { url, headers, body, message, id: headers["webhook-id"], at: performance.now() };
-    receiver.posts.push(post);
+    receiver.posts.push(Object.assign(post, { isOpen: () => !response.destroyed }));
     const [status, extraHeaders] = [await receiver.answer(post)].flat();
     if (status < 300) receiver.events.push(...message.events);
     response.writeHead(status, { location: "/elsewhere", ...extraHeaders }).end();

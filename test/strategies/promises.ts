@@ -1,26 +1,101 @@
-import { describe, expect, test } from "@jest/globals";
-import { STRATEGY_NAMES } from "../../src/services/claims/strategies.ts";
+import { expect, test } from "@jest/globals";
+import { Redis } from "ioredis";
 import { useApp } from "../support/app.ts";
+import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
-import { whileLocked } from "../support/row-lock.ts";
+import {
+  pausedWrites,
+  waitingForLocks,
+  whileLocked,
+  whileWritesPause,
+} from "../support/row-lock.ts";
+import { scrape } from "../support/scrape.ts";
 import { startShoppers } from "../support/shoppers.ts";
+import { statementsDuring } from "../support/statements.ts";
 import { widenRaces } from "../support/widen-races.ts";
 
-describe.each(STRATEGY_NAMES)("%s, on two instances", (strategy) => {
+/** What each strategy does with eight claims on one coupon, while their writes are paused. */
+const TRAITS = {
+  batch: { writers: 1, locksFirst: false, lease: "none", transactions: 2 },
+  "row-lock": { writers: expect.any(Number), locksFirst: true, lease: "none", transactions: 8 },
+  optimistic: { writers: 4, locksFirst: false, lease: "none", transactions: 8 },
+  mutex: { writers: 1, locksFirst: false, lease: "none", transactions: 8 },
+  "redis-lock": { writers: 1, locksFirst: false, lease: "lapses", transactions: 8 },
+  "redis-watchdog": { writers: 1, locksFirst: false, lease: "renewed", transactions: 8 },
+};
+
+async function watchLease(app, couponId) {
+  if (!app.redis) return "none";
+  const redis = new Redis(app.redis.url);
+  const timeLeft = () => redis.pttl(`coupond:lock:${couponId}`);
+  try {
+    let before = await timeLeft();
+    if (before < 0) return "none";
+    return await eventually(async () => {
+      const now = await timeLeft();
+      if (now > before) return "renewed";
+      before = now;
+      return now < 0 && "lapses";
+    });
+  } finally {
+    redis.disconnect();
+  }
+}
+
+/** The tests that every strategy has to pass, on two instances. */
+export function testPromises(strategy) {
   const redis = strategy.startsWith("redis");
-  const app = useApp({ instances: 2, redis, env: { COUPOND_STRATEGY: strategy } });
+  const app = useApp({
+    instances: 2,
+    redis,
+    env: { COUPOND_STRATEGY: strategy, COUPOND_LOCK_LEASE_MS: "1500" },
+  });
   // A batch writes seldom, so it can afford the longer pause that it needs.
   widenRaces(app, strategy === "batch" ? 100 : 20);
   const rowsOf = (id) => app.count("claims WHERE coupon_id = $1", [id]);
 
   /** As a client should: a slow machine can run any bounded wait out. */
-  async function claim(request, triesLeft = 3) {
-    const result = await app.service.claimCoupon(request);
-    return result.code === "CONTENDED" && triesLeft > 0 ? claim(request, triesLeft - 1) : result;
+  async function claim(request, callers = app, triesLeft = 3) {
+    const result = await callers.service.claimCoupon(request);
+    return result.code === "CONTENDED" && triesLeft > 0
+      ? claim(request, callers, triesLeft - 1)
+      : result;
   }
 
-  test("is the strategy that runs", () => {
+  test("is the strategy that runs", async () => {
     expect(app.servers[0].logs).toContainEqual(expect.objectContaining({ strategy }));
+    const { id } = await app.newCoupon();
+    const claimBy = (n) => claim({ couponId: id, userId: `u${n}` }, app.on(0));
+    const arrived = async () =>
+      (await scrape(app)).coupond_queue_depth +
+      (await pausedWrites(app)) +
+      (await waitingForLocks(app));
+
+    const { pending, ...seen } = await whileWritesPause(app, 8, async () => {
+      const first = claimBy("first");
+      await eventually(() => pausedWrites(app));
+      const lease = await watchLease(app, id);
+      const pending = Promise.all([first, atOnce(7, claimBy)]);
+      await eventually(async () => (await arrived()) === 8);
+      const free = await app.sql("SELECT FROM coupons WHERE id = $1 FOR UPDATE SKIP LOCKED", [id]);
+      return { pending, lease, writers: await pausedWrites(app), locksFirst: free.length === 0 };
+    });
+    expect(tally((await pending).flat())).toEqual({ OK: 8 });
+    const made = "(SELECT DISTINCT xmin::text FROM claims WHERE coupon_id = $1) made";
+    expect({ ...seen, transactions: await app.count(made, [id]) }).toEqual(TRAITS[strategy]);
+  });
+
+  const usual = strategy === "batch" ? 0 : 1;
+  test.each([
+    ["names an EXACT version", 1, { expectedVersion: 1 }],
+    ["names a COMPATIBLE version", usual, { expectedVersion: 1, match: "COMPATIBLE" }],
+    ["names no version", usual, {}],
+  ])("commits a claim that %s with %i calls of Prisma's updateMany", async (_, calls, version) => {
+    const { id } = await app.newCoupon();
+    const { updateManys } = await statementsDuring(app, () =>
+      claim({ couponId: id, userId: "ann", ...version }),
+    );
+    expect([updateManys, await rowsOf(id)]).toEqual([calls, 1]);
   });
 
   test("gives out exactly the stock", async () => {
@@ -101,4 +176,4 @@ describe.each(STRATEGY_NAMES)("%s, on two instances", (strategy) => {
     expect(result).toMatchObject({ code: "CONTENDED", retryable: true });
     expect(outcome(await claim(request))).toBe("OK");
   });
-});
+}

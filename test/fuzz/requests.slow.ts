@@ -19,44 +19,80 @@ const fields = { ...schema.getQueryType().getFields(), ...schema.getMutationType
 
 /** Every write adds or raises a version. */
 async function writes() {
-  const { coupons, claims } = await app.service.query(
-    "{ coupons(first: 1000) { nodes { version } } claims(first: 1000) { nodes { version } } }",
+  const [{ total }] = await app.sql(
+    "SELECT sum(version) AS total FROM (SELECT version FROM coupons UNION ALL SELECT version FROM claims) rows",
   );
-  return [...coupons.nodes, ...claims.nodes].reduce((sum, { version }) => sum + version, 0);
+  return total;
 }
 
-/** Whatever was sent: no fault of the server's, no insides shown, and no write without a yes. */
+/**
+ * Whatever was sent: no fault of the server's, no insides shown, and no write without a yes.
+ * Resolves with whether it wrote.
+ */
 async function expectHandled(request) {
   const before = await writes();
   const response = await request();
+  const wrote = (await writes()) !== before;
   expect(response.status).toBeLessThan(500);
   expect(response.text).not.toMatch(
     /INTERNAL_SERVER_ERROR|UNAVAILABLE|stacktrace|node_modules|\.js:\d/,
   );
-  if (!/"(Coupon|Claim)Success"/.test(response.text)) expect(await writes()).toBe(before);
+  if (!/"(Coupon|Claim)Success"/.test(response.text)) expect(wrote).toBe(false);
+  return wrote;
 }
 
-test.each(Object.keys(fields))("any arguments to %s get a clear answer", async (name) => {
-  const coupon = await app.newCoupon({ quantity: 1000, perUserLimit: null });
+/** A coupon and a claim in the state from which this field's sound arguments would write. */
+async function targetsFor(name) {
+  const coupon = await app.newCoupon({ quantity: 999, perUserLimit: null });
   const { claim } = await app.user("ann").claimCoupon({ couponId: coupon.id });
-  const sound = {
+  const held = { id: claim.id, order: { id: claim.id, subtotal: 100, currency: "USD" } };
+  if (name === "resumeCoupon") await app.admin.pauseCoupon({ id: coupon.id });
+  if (name === "releaseClaim") await app.admin.reserveClaim(held);
+  if (name === "reverseRedemption") await app.admin.redeemClaim(held);
+  return { coupon, claim };
+}
+
+/** Stand-ins for the ids and the code, since the targets change from one run to the next. */
+function soundArguments(name) {
+  const [coupon, claim] = [{ id: "<coupon>" }, { id: "<claim>", code: "<code>" }];
+  return {
     id: /claim|Redemption/i.test(name) ? claim.id : coupon.id,
     ...{ couponId: coupon.id, userId: "ann", name: "Sale", quantity: 1000, percentOff: 5 },
     ...{
       orderId: claim.id,
+      expectedVersion: name.startsWith("update") ? 2 : undefined,
       subtotal: 100,
       currency: "USD",
       code: name.endsWith("ByCode") ? claim.code : undefined,
     },
   };
+}
+
+test.each(Object.keys(fields))("any arguments to %s get a clear answer", async (name) => {
+  const callers = { admin: app.admin, user: app.user("ann") };
   const caller = fc.constantFrom("admin", "admin", "admin", "user");
-  const clients = { admin: app.admin, user: app.user("ann") };
+  let targets = await targetsFor(name);
+  let written = 0;
   await fc.assert(
-    fc.asyncProperty(valuesFor(fields[name].args, sound), caller, (variables, caller) =>
-      expectHandled(() => clients[caller].post(operations[name], variables)),
+    fc.asyncProperty(
+      valuesFor(fields[name].args, soundArguments(name)),
+      caller,
+      async (given, caller) => {
+        const text = JSON.stringify(given)
+          .replaceAll("<coupon>", targets.coupon.id)
+          .replaceAll("<claim>", targets.claim.id)
+          .replaceAll("<code>", targets.claim.code);
+        const variables = JSON.parse(text);
+        if (!(await expectHandled(() => callers[caller].post(operations[name], variables)))) return;
+        // A repeat would change nothing, and so could not show a write without a yes.
+        targets = await targetsFor(name);
+        written += 1;
+      },
     ),
     SETTINGS,
   );
+  // Otherwise the check above had no write to catch.
+  expect(written > 0).toBe(name in schema.getMutationType().getFields());
 });
 
 test("any arguments to the fields of a coupon get a clear answer", async () => {
@@ -69,9 +105,9 @@ test("any arguments to the fields of a coupon get a clear answer", async () => {
     ...schema.getType("Discount").getFields().quote.args,
   ];
   await fc.assert(
-    fc.asyncProperty(valuesFor(args, { subtotal: 100, currency: "USD" }), (variables) =>
-      expectHandled(() => app.admin.post(query, { id, ...variables })),
-    ),
+    fc.asyncProperty(valuesFor(args, { subtotal: 100, currency: "USD" }), async (variables) => {
+      await expectHandled(() => app.admin.post(query, { id, ...variables }));
+    }),
     SETTINGS,
   );
 });
@@ -100,13 +136,15 @@ test.each([
   );
   const value = fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join(""));
   await fc.assert(
-    fc.asyncProperty(value, fc.boolean(), (value, isRead) =>
-      expectHandled(() =>
+    fc.asyncProperty(value, fc.boolean(), async (value, isRead) => {
+      const wrote = await expectHandled(() =>
         isRead
           ? app.admin.get(operations.coupon, { id }, { [header]: value })
           : app.admin.post(operations.pauseCoupon, { id }, { [header]: value }),
-      ),
-    ),
+      );
+      // Pausing a paused coupon writes nothing, whatever the answer.
+      if (wrote) await app.admin.resumeCoupon({ id });
+    }),
     SETTINGS,
   );
 });
@@ -142,7 +180,9 @@ test("any body, query string or path gets a clear answer", async () => {
         body.map((body) => ["/graphql", { method: "POST", body }]),
         path.map((path) => [path, {}]),
       ),
-      ([path, options]) => expectHandled(() => send(app.url + path, { headers, ...options })),
+      async ([path, options]) => {
+        await expectHandled(() => send(app.url + path, { headers, ...options }));
+      },
     ),
     { ...SETTINGS, numRuns: 4 * SETTINGS.numRuns },
   );

@@ -38,7 +38,7 @@ function useLocks(strategy) {
       claim: (userId) => app.service.claimCoupon({ couponId: id, userId }),
       rows: () => app.count("claims WHERE coupon_id = $1", [id]),
       holder: () => redis.get(key),
-      takeLock: () => redis.set(key, "rival", "PX", 60_000, "NX"),
+      takeLock: () => redis.set(key, "another instance", "PX", 60_000, "NX"),
       leaseLeft: () => redis.pttl(key),
       dropLock: () => redis.del(key),
     };
@@ -83,7 +83,7 @@ describe("redis-lock", () => {
     const result = await slow.finish();
     expect(await coupon.rows()).toBe(1);
     expect(outcome(result)).toBe("SOLD_OUT");
-    expect(await coupon.holder()).toBe("rival");
+    expect(await coupon.holder()).toBe("another instance");
   });
 });
 

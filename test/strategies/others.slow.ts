@@ -1,0 +1,6 @@
+import { describe } from "@jest/globals";
+import { STRATEGY_NAMES } from "../../src/services/claims/strategies.ts";
+import { testPromises } from "./promises.ts";
+
+const others = STRATEGY_NAMES.filter((name) => name !== "batch");
+describe.each(others)("%s, on two instances", (strategy) => testPromises(strategy));
