@@ -9,7 +9,7 @@ import { atOnce } from "./outcomes.ts";
 export function widenRaces(app, pauseMs) {
   // A cold instance would come to the first race after it was over.
   beforeAll(async () => {
-    const { id: couponId } = await app.newCoupon();
+    const { id: couponId } = await app.newCoupon({ quantity: 30 });
     await atOnce(30, (n) => app.user(`u${n}`).claimCoupon({ couponId }));
   });
 
