@@ -88,13 +88,14 @@ export function createHandler(routes: Routes): Handler {
   }
 
   function send(exchange: Exchange, { status, headers, body }: Reply, type = JSON_TYPE): void {
-    const { response, caller } = exchange;
+    const { response, trace, caller } = exchange;
     // A Buffer is a static file: it has its headers, and its bytes are shared by all its readers.
     const bytes = typeof body === "string" ? Buffer.byteLength(body) : 0;
     if (typeof body === "string") {
       headers["content-type"] = type;
       headers["content-length"] = bytes;
     }
+    headers["x-request-id"] = trace.requestId;
     // Node leaves out the body of a 304 and of an answer to HEAD.
     response.writeHead(status, headers).end(body);
     if (response.writableLength > 0) buffers.holdUntilRead(response, caller, bytes);
