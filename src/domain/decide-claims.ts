@@ -31,7 +31,7 @@ export function rollBack(
 ): Decision {
   const draft = new Draft(snapshot);
   const undone = results.map((result, n) => {
-    const stored = !isRefusal(result) && snapshot.claims.get(result.claim.id);
+    const stored = !isRefusal(result) && result.replayed && snapshot.claims.get(result.claim.id);
     if (stored) return replay(draft, stored);
     const request = requests[n];
     return rolledBack(

@@ -45,7 +45,10 @@ export function createMetrics(): Metrics {
       labelNames: ["mutation", "code"],
     }),
     conflicts: new Counter({
-      ...named("conflicts_total", "Results that lost to a rival: VERSION_CONFLICT or CONTENDED."),
+      ...named(
+        "conflicts_total",
+        "Results that lost to a concurrent writer: VERSION_CONFLICT or CONTENDED.",
+      ),
       labelNames: ["mutation"],
     }),
     latency: new Histogram({

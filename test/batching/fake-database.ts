@@ -12,7 +12,8 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 /**
  * A scheduler that writes to a stand-in for the database. A test locks a row by adding it to `locked`.
  * A job's `fault` is "race" (it loses unless it locks first), "conflict" (it always loses),
- * "rejected" or "outage". `batches` holds each attempt, and `answers` what each job was told.
+ * "rejected" or "outage". Its `unnamedRow` is one that it locks, but that the scheduler is not told of.
+ * `batches` holds each attempt, and `answers` what each job was told.
  */
 export function fakeDatabase({ maxQueue = 10_000, lockWaits = { free: 2 } } = {}) {
   metrics.queueDepth.reset();
@@ -51,7 +52,7 @@ export function fakeDatabase({ maxQueue = 10_000, lockWaits = { free: 2 } } = {}
     try {
       if (locking.waitFor) await lock([locking.waitFor], LOCK_TIMEOUT_MS);
       await lock(
-        jobs.flatMap(({ rows }) => rows),
+        jobs.flatMap(({ rows, unnamedRow }) => [...rows, unnamedRow]),
         locking.timeoutMs,
       );
       await sleep(WRITE_MS);

@@ -234,3 +234,13 @@ test("whatever happens, each job is written at most once and told the truth in b
     numRuns: Number(process.env.FUZZ_RUNS ?? 100),
   });
 });
+
+test("a job that waits for a row which it did not name fails alone", async () => {
+  const db = fakeDatabase();
+  db.locked.add("X");
+  db.submit("a", ["A"]);
+  db.submit("b", ["B"], { unnamedRow: "X" });
+  db.submit("c", ["C"]);
+  await pass(2 * LOCK_TIMEOUT_MS);
+  expect(db.answers).toEqual({ a: "wrote a", b: "Contention", c: "wrote c" });
+});

@@ -58,6 +58,12 @@ async function everyRequest(run, hotCoupon) {
       expectedVersion: hotCoupon ? 1 : 4,
     }),
   );
+  const typed = (n) => ({ code, userId: `${code}-${n}`, order: { ...order, id: `${code}-${n}` } });
+  await run("reserve a code", () => service.reserveCode(typed(1)));
+  await run("redeem its hold", () => service.redeemCode(typed(1)));
+  await run("redeem a code", () => service.redeemCode(typed(2)));
+  await run("check a code", () => service.checkCode({ ...typed(3), userId: "regular" }));
+  await run("an order's claims", () => service.claims({ orderId: code }));
   const edit = (id, patch) => ({ id, match: "ANY", patch });
   await run("edit", () => admin.updateCoupon(edit(ownCoupon, { code: `${code}-B` })));
   const { id: second } = await app.newCoupon();
@@ -101,12 +107,14 @@ test("plans made on empty tables touch few more pages once the tables are full",
     idempotencyKey: "key",
   });
   await copy("coupons", hot, MANY, "'code_key', upper(digest), 'idempotency_key', digest");
-  // Half are on the hot coupon, and half are one user's. A third have been given back.
+  // Half are on the hot coupon, and half are one user's. A third are given back, and a third held.
   await copy(
     "claims",
     claim.id,
     MANY,
-    `'state', CASE n % 3 WHEN 0 THEN 'RETURNED' ELSE 'AVAILABLE' END,
+    `'state', CASE n % 3 WHEN 0 THEN 'RETURNED' WHEN 1 THEN 'RESERVED' ELSE 'AVAILABLE' END,
+     'order_id', CASE n % 3 WHEN 1 THEN digest END, 'belongs_to_order', n % 3 = 1,
+     'reserved_until', CASE n % 3 WHEN 1 THEN now() + interval '1 day' END,
      CASE n % 2 WHEN 0 THEN 'user_id' ELSE 'coupon_id' END,
      CASE n % 2 WHEN 0 THEN digest ELSE 'cpn_' || left(md5('${hot}' || n), 25) END`,
   );
@@ -144,6 +152,13 @@ describe(`a user with ${MANY} claims touches no more pages than a user with one`
     await setLimit("light", 1);
     await setLimit("heavy", MANY);
     await expectNoMore("USER_LIMIT_REACHED");
+  });
+
+  test("far from the limit, with claims that were made under no limit", async () => {
+    for (const userId of ["light", "heavy"]) await setLimit(userId, null);
+    await copy("claims", (await claim("heavy")).claim.id, MANY, "'slot', NULL");
+    for (const userId of ["light", "heavy"]) await setLimit(userId, 1e6);
+    await expectNoMore("OK");
   });
 
   test("far from the limit", async () => {

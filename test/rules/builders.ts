@@ -1,6 +1,6 @@
 // The one place where the tests of the rules build the domain's values.
 import { newCoupon } from "../../src/domain/coupon.ts";
-import { holderOf } from "../../src/domain/draft.ts";
+import { holderOf } from "../../src/domain/snapshot.ts";
 
 export const NOW = Date.UTC(2027, 0, 1);
 const caller = { role: "service", actor: "service" };
@@ -15,6 +15,7 @@ export function aCoupon(id, given = {}) {
     ...{ name: "Sale", description: null, code: null, visibility: "PUBLIC", metadata: null },
     ...{ quantity: 10, perUserLimit: 1, discount: { basisPoints: 1000 } },
     ...{ startsAt: null, endsAt: null, redeemBy: null, claimLifetimeSeconds: null },
+    restockExpired: false,
   };
   return { ...newCoupon({ ...settings, ...given }, NOW), ...given, id };
 }
@@ -45,8 +46,10 @@ export function snapshotOf(stored) {
 }
 
 export function editSnapshotOf(coupons) {
-  const takenCodes = new Set(coupons.flatMap(({ code }) => code?.toUpperCase() ?? []));
-  return { coupons: byId(coupons), takenCodes };
+  const codeOwners = new Map(
+    coupons.flatMap(({ id, code }) => (code ? [[code.toUpperCase(), id]] : [])),
+  );
+  return { coupons: byId(coupons), codeOwners };
 }
 
 /** The rows once the changes are written. */

@@ -17,7 +17,7 @@ async function observe(field, variables, headers?) {
   const response = await eve.post(operations[field], variables, headers);
   return {
     status: response.status,
-    headers: { ...response.headers, date: "" },
+    headers: { ...response.headers, date: "", "x-request-id": "" },
     text: response.text,
   };
 }

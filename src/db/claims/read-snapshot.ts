@@ -103,6 +103,7 @@ function claimSources(requests: readonly ClaimRequest[]): Prisma.Sql[] {
 
   const sources: Prisma.Sql[] = [];
   if (claimIds.size > 0) {
+    // Without the order, a plan made on an empty table scans an index that has the id second.
     sources.push(sql`(SELECT * FROM claims WHERE id = ANY(${textArray(claimIds)}) ORDER BY id)`);
   }
   if (orderIds.size > 0) {
@@ -137,8 +138,8 @@ function claimSources(requests: readonly ClaimRequest[]): Prisma.Sql[] {
 }
 
 /**
- * A user's claims are not read: the highest slot is one probe. Gaps are looked for only near the
- * limit, and among the claims that were given back, since nothing else leaves one.
+ * A user's claims are not read: the highest slot is one probe. Claims with no slot are counted, and
+ * gaps are looked for, only where the limit is within reach. Only a claim given back leaves a gap.
  */
 function allowances(batchSize: number): Prisma.Sql {
   return sql`
@@ -148,13 +149,13 @@ function allowances(batchSize: number): Prisma.Sql {
         WHERE ${OF_HOLDER} AND state = 'RETURNED' AND slot < highest AND near_limit
       ) returned WHERE (SELECT true ${HELD} AND slot = gap) IS NULL ORDER BY gap
     ) AS gaps
-    FROM (
-      SELECT "couponId", "userId", (SELECT per_user_limit FROM coupons WHERE id = "couponId") AS most
-      FROM repeat_claimant GROUP BY 1, 2
-    ) holder, LATERAL (
-      SELECT coalesce((SELECT slot ${HELD} AND slot > 0 ORDER BY slot DESC LIMIT 1), 0) AS highest,
-             (SELECT count(*) FROM (SELECT ${HELD} AND slot IS NULL LIMIT most + ${batchSize}) one) AS unslotted
-      OFFSET 0
-    ) slots, LATERAL (SELECT highest + unslotted + ${batchSize} > most AS near_limit) nearness
-    WHERE most IS NOT NULL`;
+    FROM (SELECT DISTINCT "couponId", "userId" FROM repeat_claimant) holder, LATERAL (
+      SELECT per_user_limit::bigint AS most, quantity - stock AS issued,
+             coalesce((SELECT slot ${HELD} AND slot > 0 ORDER BY slot DESC LIMIT 1), 0) AS highest
+      FROM coupons WHERE id = "couponId" AND per_user_limit IS NOT NULL OFFSET 0
+    ) coupon, LATERAL (
+      SELECT count(*) AS unslotted FROM (
+        SELECT ${HELD} AND slot IS NULL AND issued > most - highest - ${batchSize}
+        LIMIT most + ${batchSize}) one
+    ) counted, LATERAL (SELECT highest + unslotted + ${batchSize} > most AS near_limit) nearness`;
 }

@@ -11,6 +11,8 @@ export interface Entry<Work, Answer> {
   resolve(answer: Answer): void;
   reject(error: unknown): void;
   lockFirst: boolean;
+  /** It has waited in vain for a lock that could not be found. */
+  timedOut?: boolean;
   /** Set once it has met a concurrent writer. Past this time it gives up. */
   deadline: number | undefined;
 }
@@ -57,14 +59,18 @@ export function createBatchRunner<Work extends Job<unknown>, Answer>(
         return batch;
       }
       if (batch.length > 1 && (error instanceof Contention || error instanceof Rejection)) {
-        // One job is at fault, and all were rolled back. Halving finds which.
-        const half = batch.length >> 1;
-        const unanswered = await run(batch.slice(0, half), waitFor);
-        return [...unanswered, ...(await run(batch.slice(half), waitFor))];
+        return runHalves(batch, waitFor);
       }
       answer(batch.map((entry) => () => entry.reject(error)));
       return [];
     }
+  };
+
+  /** One job is at fault, and all were rolled back. Halving finds which. */
+  const runHalves: RunBatch<Work, Answer> = async (batch, waitFor) => {
+    const half = batch.length >> 1;
+    const unanswered = await run(batch.slice(0, half), waitFor);
+    return [...unanswered, ...(await run(batch.slice(half), waitFor))];
   };
 
   /** The others go again at once: with newer jobs they could meet one locked row after another. */
@@ -72,7 +78,13 @@ export function createBatchRunner<Work extends Job<unknown>, Answer>(
     await locked.check(batch.flatMap(({ job }) => job.rows));
     const blocked = batch.filter(({ job }) => locked.firstOf(job.rows));
     const free = batch.filter(({ job }) => !locked.firstOf(job.rows));
-    if (blocked.length === 0 || free.length === 0) return batch;
+    if (free.length === 0) return batch;
+    if (blocked.length === 0) {
+      // The lock has gone since, or is not on a row that a job names, as with an order's other claim.
+      const isRepeat = batch.every(({ timedOut }) => timedOut);
+      for (const entry of batch) entry.timedOut = true;
+      return isRepeat && batch.length > 1 ? runHalves(batch, waitFor) : batch;
+    }
     metrics.retries.inc(free.length);
     return [...blocked, ...(await run(free, waitFor))];
   };

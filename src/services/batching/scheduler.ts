@@ -87,6 +87,11 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
     });
   }
 
+  /** Whether the job needs a row that is known to be locked. */
+  isBlocked({ rows }: Work): boolean {
+    return this.#locked.firstOf(rows) !== undefined;
+  }
+
   /** That of its first row, or of a row that is set aside. A divisible job is sent back instead. */
   #laneOf({ job, reject }: Entry<Work, Answer>): Lane<Work, Answer> | undefined {
     const locked = this.#locked.firstOf(job.rows);
@@ -188,7 +193,7 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
   /** Takes the jobs that need a set-aside row out of the other lanes, which it adds to `touched`. */
   #takeBlocked(touched: Set<Lane<Work, Answer>>): Entry<Work, Answer>[] {
     const blocked: Entry<Work, Answer>[] = [];
-    const isBlocked = ({ job }: Entry<Work, Answer>): unknown => this.#locked.firstOf(job.rows);
+    const isBlocked = ({ job }: Entry<Work, Answer>): boolean => this.isBlocked(job);
     for (const lane of this.#lanes.values()) {
       if (this.#locked.has(lane.row) || !lane.queue.some(isBlocked)) continue;
       for (const entry of lane.queue.splice(0)) {

@@ -41,12 +41,12 @@ export function locksInRedis(name: StrategyName): boolean {
 }
 
 export function createStrategy(name: StrategyName, options: Options): Strategy {
-  const unlocked: Strategy = (job) => withRetries(options, () => writeAlone(options, job, false));
+  const unlocked = writeAlone(options, { lockFirst: false });
   switch (name) {
     case "batch":
       return (job) => options.claimWrites.submit(job);
     case "row-lock":
-      return perCoupon(CONCURRENT_CLAIMS, options, (job) => writeAlone(options, job, true));
+      return perCoupon(CONCURRENT_CLAIMS, options, writeAlone(options, { lockFirst: true }));
     case "optimistic":
       return perCoupon(CONCURRENT_CLAIMS, options, unlocked);
     case "mutex":
@@ -64,15 +64,23 @@ function perCoupon(permits: number, options: Options, write: Strategy): Strategy
 }
 
 /** One transaction for one claim. A long wait for its row is the scheduler's, which rations those. */
-function writeAlone(options: Options, given: ClaimJob, lockFirst: boolean): Promise<ClaimResult[]> {
-  const job = { ...given, exact: true, alone: true };
-  return writeClaims(options, [job], { first: lockFirst, timeoutMs: BRIEF_WAIT_MS }).then(
-    (results) => results.flat(),
-    (error: unknown) => {
-      if (error instanceof LockTimeout) return options.claimWrites.submit(job);
+function writeAlone(options: Options, { lockFirst }: { lockFirst: boolean }): Strategy {
+  const { claimWrites } = options;
+  const locking = { first: lockFirst, timeoutMs: BRIEF_WAIT_MS };
+  const attempt = async (job: ClaimJob): Promise<ClaimResult[] | undefined> => {
+    try {
+      return claimWrites.isBlocked(job)
+        ? undefined
+        : (await writeClaims(options, [job], locking))[0];
+    } catch (error) {
+      if (error instanceof LockTimeout) return undefined;
       throw error;
-    },
-  );
+    }
+  };
+  return async (given) => {
+    const job = { ...given, exact: true, alone: true };
+    return (await withRetries(options, () => attempt(job))) ?? claimWrites.submit(job);
+  };
 }
 
 /** If a slow holder's lease lapses, the guard catches the race. Renewal is at a third of the lease. */

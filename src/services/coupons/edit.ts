@@ -1,7 +1,7 @@
 import { lockCodes } from "../../db/coupons/codes.ts";
 import { lockCoupons, writeEdits } from "../../db/coupons/write.ts";
 import { appendEvents } from "../../db/events/feed.ts";
-import { lockAdvisory } from "../../db/locks.ts";
+import { lockAdvisory, setLockTimeout } from "../../db/locks.ts";
 import type { Transaction } from "../../db/transaction.ts";
 import { requireAdmin, type Caller } from "../../domain/caller.ts";
 import type { CouponState } from "../../domain/coupon.ts";
@@ -102,14 +102,19 @@ async function editOne({ couponWrites }: Needs, edit: Edit | Invalid): Promise<C
 
 /** Always locks before it reads: in a rush, an edit that raced the claims would never win. */
 export function writeCouponEdits(
-  store: Pick<Services, "db" | "metrics">,
+  store: Pick<Services, "db" | "metrics"> & { lockTimeoutMs: number },
   jobs: BulkJob<Edit>[],
   locking: Locking,
 ): Promise<CouponResult[][]> {
   const edits = jobs.flatMap(({ requests }) => requests);
   const ids = new Set(edits.map(({ id }) => id));
   async function lock(tx: Transaction): ReturnType<typeof lockCoupons> {
-    if (edits.some(({ redemptions }) => redemptions)) await lockAdvisory(tx, "redemptions");
+    if (edits.some(({ redemptions }) => redemptions)) {
+      // Its sharers are committing, which on a slow disk can outlast a brief wait.
+      await setLockTimeout(tx, store.lockTimeoutMs);
+      await lockAdvisory(tx, "redemptions");
+      await setLockTimeout(tx, locking.timeoutMs);
+    }
     return lockCoupons(tx, ids);
   }
   return withRowsLocked(store, locking, lock, async (tx, coupons) => {
