@@ -11,6 +11,7 @@ const { sql } = Prisma;
 /**
  * The guard is what the decision rests on: the coupon is unedited, and its stock suffices. Another
  * instance's sale does not fail it. Rows are locked in the order of the index, so by id.
+ * A unit that another writer has just given back fails the guard, before it can break the constraint.
  * Each row says how far other writers had moved the coupon.
  */
 export function moveStock(moves: StockMove[], now: number): Prisma.Sql {
@@ -28,6 +29,7 @@ export function moveStock(moves: StockMove[], now: number): Prisma.Sql {
     FROM (SELECT ${jsonb(byId)} AS moves) given
     WHERE id = ANY(${textArray(Object.keys(byId))})
       AND field_versions = moves -> id -> 'fieldVersions' AND stock >= ${given("needs")}
+      AND stock - ${given("taken")} <= quantity
       AND (version = ${given("version")} OR NOT (moves -> id -> 'exact')::boolean)
     RETURNING id, version - ${given("steps")} - ${given("version")} AS version,
               stock + ${given("taken")} - ${given("stock")} AS stock`;
