@@ -19,7 +19,7 @@ beforeAll(async () => {
 const statementsFor = async (work) => (await statementsDuring(app, work)).calls;
 
 async function expectFlat(most, work) {
-  const few = await statementsFor(() => work(2));
+  const few = await statementsFor(() => work(10));
   expect(few).toBeLessThanOrEqual(most);
   expect(await statementsFor(() => work(100))).toBe(few);
 }

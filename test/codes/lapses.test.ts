@@ -143,3 +143,21 @@ describe.each(["batch", "optimistic"])("before it is collected, under %s", (stra
     expect(outcome(await queued)).toBe("OK");
   });
 });
+
+describe("with a locked coupon whose lapses would fill every round", () => {
+  requires("postgres");
+  const app = useApp({ env: { COUPOND_LOCK_TIMEOUT_MS: "200" } });
+
+  test("the other coupons' lapses are still collected", async () => {
+    const locked = await newPromo(app, { quantity: 600 });
+    const free = await newPromo(app, { quantity: 1 });
+    await atOnce(600, () => cart(app.service, locked).reserve());
+    await cart(app.service, free).reserve();
+    await whileLocked(app, locked.id, async () => {
+      await app.sql("UPDATE claims SET reserved_until = now()");
+      await eventually(async () => (await stored(app, free)).stock === 1);
+      expect(await stored(app, locked)).toEqual({ stock: 0, RESERVED: 600 });
+    });
+    await eventually(async () => (await stored(app, locked)).stock === 600);
+  });
+});

@@ -1,6 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { readFileSync } from "node:fs";
 import { checkoutOf, newClaim } from "../checkout/shop.ts";
+import { cart, lapse, newPromo, walletClaim } from "../codes/cart.ts";
 import { useApp } from "../support/app.ts";
 import { readToEnd } from "./follow.ts";
 
@@ -21,6 +22,22 @@ async function wholeLife() {
   for (const verb of ["pause", "resume", "archive"])
     await app.admin[`${verb}Coupon`]({ id: couponId });
   return { claim, reservation, redemption, ...(await readToEnd(app.service, { couponId })) };
+}
+
+/** The events of an adjustment, an extension, a revocation, a lapse and a pause of redemptions. */
+async function emergencies() {
+  const coupon = await newPromo(app, { claimLifetimeSeconds: 60 });
+  const { id: couponId } = coupon;
+  const paid = cart(app.service, coupon);
+  await paid.adjust((await paid.redeem()).claim, 100);
+  await walletClaim(app, coupon);
+  await app.admin.extendClaims({ couponId, expiresAt: "2099-01-01T00:00:00Z" });
+  await app.admin.revokeClaims({ couponId });
+  const abandoned = cart(app.service, coupon);
+  await lapse(app, (await abandoned.reserve()).claim);
+  await abandoned.redeem();
+  await app.admin.pauseCoupon({ id: couponId, redemptions: true });
+  return (await readToEnd(app.service, { couponId })).events;
 }
 
 test("every change says what was done, and which version it made", async () => {
@@ -66,12 +83,17 @@ test("every change says who did it and when, and shows no key or claim code", as
 
 test("docs/events.md lists each type with exactly its data, and its query runs", async () => {
   const page = readFileSync(new URL("../../docs/events.md", import.meta.url), "utf8");
-  const documented = [...page.matchAll(/^\| `(\w+\.\w+)` +\|[^|]+\|([^|]+)\|$/gm)].map(
-    ([, type, fields]) => [type, fields.match(/\w+(?=`)/g).sort()],
-  );
-  const { events } = await wholeLife();
-  const actual = events.map(({ type, data }) => [type, Object.keys(data).sort()]);
-  expect(Object.fromEntries(documented)).toEqual(Object.fromEntries(actual));
+  const documented = {};
+  for (const [, type, cell] of page.matchAll(/^\| `(\w+\.\w+)` +\|[^|]+\|([^|]+)\|$/gm)) {
+    const common = type.startsWith("claim.") ? ["version", "userId"] : ["version"];
+    documented[type] = [...common, ...(cell.match(/(?<=`)\w+/g) ?? [])].sort();
+  }
+  const events = [...(await wholeLife()).events, ...(await emergencies())];
+  const actual = {};
+  for (const { type, data } of events) {
+    actual[type] = [...new Set([...(actual[type] ?? []), ...Object.keys(data)])].sort();
+  }
+  expect(documented).toEqual(actual);
 
   const data = await app.service.query(page.match(/```graphql\n(.+?)```/s)[1]);
   expect(data.events.nodes.at(-1)).toEqual(events.at(-1));

@@ -3,6 +3,7 @@ import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { startPostgres } from "../support/postgres.js";
 import { requires } from "../support/requires.ts";
+import { RESTOCKING } from "../support/statements.ts";
 import { useSockets } from "./sockets.ts";
 
 requires("postgres");
@@ -38,8 +39,9 @@ test("a hundred subscribers of ten coupons cost one statement a round", async ()
   }
 
   const reads = async (table) => {
-    const text = "SELECT sum(calls)::int AS calls FROM pg_stat_statements WHERE query ~ $1";
-    return (await app.sql(text, [`^\\s*WITH found.*(FROM|JOIN) ${table}`]))[0].calls;
+    const text =
+      "SELECT sum(calls)::int AS calls FROM pg_stat_statements WHERE query ~ $1 AND query !~ $2";
+    return (await app.sql(text, [`^\\s*WITH found.*(FROM|JOIN) ${table}`, RESTOCKING]))[0].calls;
   };
   expect(await reads("claims")).toBe(1);
   const [couponReads, edits] = [await reads("coupons"), 3];

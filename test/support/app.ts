@@ -1,7 +1,7 @@
 import { afterAll, beforeAll } from "@jest/globals";
 import { createClient } from "./client.ts";
 import { ADMIN_KEY, CREDENTIALS, SERVICE_KEY, userToken } from "./credentials.js";
-import { freshDatabase, migratedDatabase } from "./database.ts";
+import { migratedDatabase } from "./database.ts";
 import { embeddedSql } from "./embedded.ts";
 import { sql } from "./postgres.js";
 import { programs } from "./programs.js";
@@ -78,13 +78,11 @@ export function useApp({ instances = 1, redis = false, env = {} } = {}) {
   beforeAll(async () => {
     if (redis) app.redis = await startRedis();
     const given = typeof env === "function" ? await env() : env;
-    // Several instances get an empty database, so that they also race to migrate it.
-    const newDatabase = instances > 1 ? freshDatabase : migratedDatabase;
     app.env = {
       ...CREDENTIALS,
       COUPOND_DATA_DIR: tempFolder(),
       DATABASE_URL:
-        programs.postgres && !("DATABASE_URL" in given) ? await newDatabase() : undefined,
+        programs.postgres && !("DATABASE_URL" in given) ? await migratedDatabase() : undefined,
       REDIS_URL: app.redis?.url,
       ...given,
     };

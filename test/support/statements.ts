@@ -1,4 +1,6 @@
 const THIS_DATABASE = "(SELECT oid FROM pg_database WHERE datname = current_database())";
+/** Marks the background task that looks for lapsed holds. */
+export const RESTOCKING = "WHERE restock_expired";
 
 /**
  * What the database ran on coupons and claims during the work, by pg_stat_statements. `calls` and
@@ -15,6 +17,7 @@ export async function statementsDuring(app, work) {
              WHERE query ~ '^UPDATE "public"."coupons" SET .* WHERE .*"id" = .*"version" = .*"stock" '
            ), 0)::int AS "updateManys"
     FROM pg_stat_statements
-    WHERE dbid = ${THIS_DATABASE} AND query ~ 'coupons|claims|INTO pending_events'`);
+    WHERE dbid = ${THIS_DATABASE} AND query ~ 'coupons|claims|INTO pending_events'
+      AND query !~ '${RESTOCKING}'`);
   return totals;
 }

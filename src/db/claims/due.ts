@@ -1,6 +1,7 @@
 // Claims whose units are due back: `stepIfDue` again, in the terms of the partial indexes.
 import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
+import { textArray } from "../sql.ts";
 import { HAS_STATUS, LAPSED } from "./find.ts";
 
 const { sql } = Prisma;
@@ -18,16 +19,18 @@ export function dueClaims(filter: Prisma.Sql, limit: number | null): Prisma.Sql 
     (${expired(sql`coupon.id`, sql`coupon."restockExpired" AND ${filter}`, limit)})`;
 }
 
-/** Up to `limit` of each kind, on any coupon. */
+/** Up to `limit` of each kind, on any coupon but those excepted. */
 export async function findDueClaims(
   db: Session,
   limit: number,
+  except: string[],
 ): Promise<{ id: string; couponId: string }[]> {
   const { rows } = await db.query<{ id: string; couponId: string }>(sql`
     (SELECT id, coupon_id AS "couponId" FROM claims WHERE ${LAPSED}
+       AND coupon_id <> ALL(${textArray(except)})
      ORDER BY coupon_id, reserved_until LIMIT ${limit})
     UNION ALL
     (SELECT due.id, due.coupon_id FROM coupons, LATERAL (${expired(sql`coupons.id`, sql`true`, limit)}) due
-     WHERE restock_expired LIMIT ${limit})`);
+     WHERE restock_expired AND coupons.id <> ALL(${textArray(except)}) LIMIT ${limit})`);
   return rows;
 }

@@ -21,8 +21,10 @@ export function startRestocking(
   { db, claimWrites }: Pick<Services, "db" | "claimWrites">,
   log: Logger,
 ): Stop {
+  // Left out until the rest are done, so that one locked coupon cannot fill every round.
+  let stuck: string[] = [];
   return repeat("restocking", log, async () => {
-    const due = await findDueClaims(db, CLAIMS_PER_ROUND);
+    const due = await findDueClaims(db, CLAIMS_PER_ROUND, stuck);
     const byCoupon = new Map<string, TransitionRequest[]>();
     for (const { id: claimId, couponId } of due) {
       const requests = byCoupon.get(couponId) ?? [];
@@ -35,12 +37,14 @@ export function startRestocking(
         expectation: {},
       });
     }
-    const jobs = [...byCoupon].map(([couponId, requests]) => {
+    const jobs = [...byCoupon].map(async ([couponId, requests]) => {
       const rows = [couponId, ...requests.map(({ claimId }) => claimId)];
-      return claimWrites.submit({ requests, rows }).catch(asContended);
+      const results = await claimWrites.submit({ requests, rows }).catch(asContended);
+      if ([results].flat().some(isRefusal)) stuck.push(couponId);
     });
-    const results = (await Promise.all(jobs)).flat();
-    const hasMore = due.length >= CLAIMS_PER_ROUND && !results.every(isRefusal);
-    return hasMore ? 0 : INTERVAL_MS;
+    await Promise.all(jobs);
+    if (due.length >= CLAIMS_PER_ROUND) return 0;
+    stuck = [];
+    return INTERVAL_MS;
   });
 }
