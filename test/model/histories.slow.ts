@@ -14,7 +14,7 @@ const seeds = Array.from({ length: Number(MODEL_ROUNDS ?? 1) }, (_, n) => firstS
 const app = useApp({
   instances: 2,
   redis: true,
-  env: { COUPOND_USER_MUTATIONS_PER_MINUTE: "1000000" },
+  env: { COUPOND_USER_MUTATIONS_PER_MINUTE: "1000000", COUPOND_WRONG_CODES_PER_MINUTE: "1000000" },
 });
 
 beforeAll(async () => {
@@ -30,13 +30,22 @@ test("the workload knows every mutation in the schema", () => {
 test.each(seeds)(
   "seven processes of mixed strategies keep every promise (MODEL_SEED=%d)",
   async (seed) => {
-    const history = await recordHistory(app, seed, 1200);
+    const history = await recordHistory(app, seed, 1500);
+    const errors = app.servers.flatMap(({ logs }) => logs).filter(({ level }) => level >= 50);
+    expect(errors.slice(0, 2)).toEqual([]);
     expect(audit(history).slice(0, 5)).toEqual([]);
 
     // A history in which little happened would pass any audit.
     const codes = history.calls.flatMap(({ answer }) => answer).map(({ code }) => code);
     expect(codes).toEqual(
-      expect.arrayContaining(["SOLD_OUT", "USER_LIMIT_REACHED", "VERSION_CONFLICT", "ROLLED_BACK"]),
+      expect.arrayContaining([
+        "SOLD_OUT",
+        "USER_LIMIT_REACHED",
+        "VERSION_CONFLICT",
+        "ROLLED_BACK",
+        "ORDER_HAS_COUPON",
+        "ORDER_REVERSED",
+      ]),
     );
     expect(history.events.map(({ type }) => type)).toEqual(
       expect.arrayContaining([
@@ -44,8 +53,15 @@ test.each(seeds)(
         "claim.released",
         "claim.reversed",
         "claim.cancelled",
+        "claim.adjusted",
+        "claim.revoked",
+        "claim.extended",
       ]),
     );
+    expect(history.events.map(({ actor }) => actor)).toContain("system");
+    expect(await app.cli(["verify"])).toMatchObject({
+      stdout: expect.stringContaining("no mismatches"),
+    });
   },
   180_000,
 );

@@ -5,7 +5,10 @@ import { audit } from "./auditor/audit.ts";
 import { CONTRACT, DURABLE, LOST_EDIT, RETRY, TOO_FEW, TOO_MANY } from "./auditor/promises.ts";
 import { recordHistory } from "./record-history.ts";
 
-const app = useApp({ instances: 2, env: { COUPOND_USER_MUTATIONS_PER_MINUTE: "1000000" } });
+const app = useApp({
+  instances: 2,
+  env: { COUPOND_USER_MUTATIONS_PER_MINUTE: "1000000", COUPOND_WRONG_CODES_PER_MINUTE: "1000000" },
+});
 
 // Each fault is a trigger that corrupts the real servers' writes behind their backs.
 const FAULTS = [
@@ -51,25 +54,107 @@ const FAULTS = [
     body: "IF NEW.position % 7 = 0 THEN NEW.claim_id := 'lost'; END IF",
     finding: { promise: CONTRACT, what: "the feed skips, repeats or reorders a version" },
   },
+  {
+    fault: "a claim issued for an order is stored as a wallet's",
+    on: "INSERT ON claims",
+    body: "NEW.belongs_to_order := false",
+    finding: { promise: TOO_FEW, what: "a claim of an order was left available" },
+  },
+  {
+    fault: "a claim in a wallet is not found by its promo code",
+    on: "INSERT ON claims",
+    body: "IF NOT NEW.belongs_to_order THEN NEW.expires_at := '2000-01-01'; END IF",
+    finding: { promise: CONTRACT, what: "a code led to another claim than was due" },
+  },
+  {
+    fault: "the order that spent a claim is forgotten",
+    on: "INSERT OR UPDATE ON claims",
+    body: "IF NEW.state = 'REDEEMED' THEN NEW.order_id := NEW.id; END IF",
+    finding: { promise: TOO_MANY, what: "an order has two claims" },
+  },
+  {
+    fault: "refunded orders are forgotten",
+    on: "UPDATE ON claims",
+    body: "NEW.reversed_orders := '{}'",
+    finding: { promise: RETRY, what: "a write went ahead in place of ORDER_REVERSED" },
+  },
+  {
+    fault: "an adjustment keeps the old amount",
+    on: "UPDATE ON claims",
+    body: "IF NEW.subtotal > OLD.subtotal THEN NEW.amount_off := OLD.amount_off; END IF",
+    finding: { promise: DURABLE, what: "a row is not as its last change left it" },
+  },
+  {
+    fault: "a revoked claim stays good",
+    on: "UPDATE ON claims",
+    body: "IF NEW.state = 'VOIDED' AND OLD.state = 'AVAILABLE' THEN NEW.state := OLD.state; END IF",
+    finding: { promise: CONTRACT, what: "a write went ahead in place of CLAIM_CANCELLED" },
+  },
+  {
+    fault: "an extension is not stored",
+    on: "UPDATE ON claims",
+    body: "NEW.expires_at := OLD.expires_at",
+    finding: { promise: DURABLE, what: "a row is not as its last change left it" },
+  },
+  {
+    fault: "a pause of redemptions is not stored",
+    on: "UPDATE ON coupons",
+    body: "IF NEW.redemptions_paused THEN NEW.redemptions_paused := false; NEW.state := OLD.state; END IF",
+    finding: { promise: CONTRACT, what: "an order took a claim while redemptions were paused" },
+  },
+  {
+    fault: "holds lapse early",
+    on: "INSERT ON claims",
+    body: "NEW.reserved_until := NEW.reserved_until - interval '1 hour'",
+    finding: { promise: CONTRACT, what: "a claim was collected that was not due" },
+  },
+  {
+    fault: "holds never lapse",
+    on: "INSERT ON claims",
+    body: "NEW.reserved_until := NEW.reserved_until + interval '1 hour'",
+    finding: { promise: TOO_FEW, what: "a unit that was due back was never collected" },
+  },
+  {
+    fault: "expired claims are restocked unasked",
+    on: "INSERT OR UPDATE ON coupons",
+    body: "NEW.restock_expired := true",
+    finding: { promise: CONTRACT, what: "a claim was collected that was not due" },
+  },
+  {
+    fault: "expired claims are never restocked",
+    on: "INSERT OR UPDATE ON coupons",
+    body: "NEW.restock_expired := false",
+    finding: { promise: TOO_FEW, what: "a unit that was due back was never collected" },
+  },
+  {
+    fault: "a patch of the discount drops the cap",
+    on: "UPDATE ON coupons",
+    body: "IF NEW.discount <> OLD.discount THEN NEW.discount := NEW.discount - 'maxAmountOff'; END IF",
+    finding: { promise: DURABLE, what: "a row is not as its last change left it" },
+  },
 ];
 
 afterEach(() => app.sql("DROP FUNCTION IF EXISTS fault CASCADE"));
 
-test.each(FAULTS)("the auditor notices when $fault", async ({ on, body, finding }) => {
-  await app.sql(`CREATE FUNCTION fault() RETURNS trigger LANGUAGE plpgsql
+test.each(FAULTS)(
+  "the auditor notices when $fault",
+  async ({ on, body, finding }) => {
+    await app.sql(`CREATE FUNCTION fault() RETURNS trigger LANGUAGE plpgsql
                  AS $$ BEGIN ${body}; RETURN NEW; END $$`);
-  await app.sql(`CREATE TRIGGER fault BEFORE ${on} FOR EACH ROW EXECUTE FUNCTION fault()`);
+    await app.sql(`CREATE TRIGGER fault BEFORE ${on} FOR EACH ROW EXECUTE FUNCTION fault()`);
 
-  // Whether one short history runs into the fault depends on timing.
-  const found = [];
-  for (let seed = 1; seed <= 10 && !found.some(({ what }) => what === finding.what); seed++) {
-    found.push(...audit(await recordHistory(app, seed, 200)));
-  }
-  expect(found.map(({ promise, what }) => ({ promise, what }))).toContainEqual(finding);
-});
+    // Whether one short history runs into the fault depends on timing.
+    const found = [];
+    for (let seed = 1; seed <= 20 && !found.some(({ what }) => what === finding.what); seed++) {
+      found.push(...audit(await recordHistory(app, seed, 360)));
+    }
+    expect(found.map(({ promise, what }) => ({ promise, what }))).toContainEqual(finding);
+  },
+  400_000,
+);
 
 test("the auditor finds nothing in the same workload with no fault planted", async () => {
-  expect(audit(await recordHistory(app, 1, 200))).toEqual([]);
+  expect(audit(await recordHistory(app, 1, 360))).toEqual([]);
 });
 
 test("the auditor imports only its own files and Node's", () => {
@@ -80,5 +165,5 @@ test("the auditor imports only its own files and Node's", () => {
     ),
   );
   expect(imports).toContain("./rules.ts");
-  expect(imports.filter((path) => !/^(\.\/\w+\.ts|node:\w+)$/.test(path))).toEqual([]);
+  expect(imports.filter((path) => !/^(\.\/[\w-]+\.ts|node:\w+)$/.test(path))).toEqual([]);
 });

@@ -4,16 +4,22 @@ const WEIGHTS = {
   createCoupon: 4,
   updateCoupon: 10,
   updateCoupons: 4,
-  pauseCoupon: 2,
-  resumeCoupon: 2,
+  pauseCoupon: 3,
+  resumeCoupon: 4,
   archiveCoupon: 1,
-  claimCoupon: 28,
-  claimCoupons: 7,
+  claimCoupon: 18,
+  claimCoupons: 6,
+  claimCode: 7,
   reserveClaim: 9,
-  releaseClaim: 7,
-  redeemClaim: 10,
-  reverseRedemption: 8,
-  cancelClaim: 8,
+  reserveCode: 18,
+  releaseClaim: 8,
+  redeemClaim: 8,
+  redeemCode: 12,
+  adjustRedemption: 6,
+  reverseRedemption: 9,
+  cancelClaim: 7,
+  revokeClaims: 2,
+  extendClaims: 3,
 };
 const DECK = Object.entries(WEIGHTS).flatMap(([field, weight]) => Array(weight).fill(field));
 
@@ -32,16 +38,21 @@ export function createWorkload({ between, percent, pick }, known, run) {
   const onCoupon = (seen = coupon()) => ({ id: seen.id, ...maybeGuarded(seen) });
   const onClaim = (seen = claim()) => ({ id: seen.id, ...maybeGuarded(seen) });
 
-  const orderId = () => `order-${between(1, 3)}`;
+  /** An order takes one claim, so new orders keep coming. */
+  const orderId = () => `${run}-order-${Math.floor(known.claims.size / 2) + between(1, 5)}`;
   /** Often a claim that was last seen with an order in `part`, and that order. */
   const following = (part) => {
-    const begun = [...known.claims.values()].filter((seen) => seen[part]).slice(-4);
+    const begun = [...known.claims.values()]
+      .filter((seen) => seen[part])
+      .slice(percent(80) ? -4 : 0);
     const seen = begun.length > 0 && percent(60) ? pick(begun) : claim();
     return { ...onClaim(seen), orderId: (percent(80) && seen[part]?.orderId) || orderId() };
   };
   const redemption = ({ orderId, ...target }) => ({ ...target, order: order(orderId) });
   const lastPaused = () =>
-    [...known.coupons.values()].findLast(({ status }) => status === "PAUSED");
+    [...known.coupons.values()].findLast(
+      (seen) => seen.status === "PAUSED" || seen.redemptionsPaused,
+    );
   const order = (id = orderId()) => ({
     id,
     subtotal: pick([150, 1999, 1999, 1999, 30_000_000_000]),
@@ -51,7 +62,8 @@ export function createWorkload({ between, percent, pick }, known, run) {
     name: () => `Sale ${between(1, 1e6)}`,
     quantity: () => between(1, 16),
     perUserLimit: () => pick([1, 2, 3, null]),
-    claimLifetimeSeconds: () => pick([null, null, 3600, 1]),
+    claimLifetimeSeconds: () => pick([null, 3600, 1]),
+    restockExpired: () => percent(50),
     discount: () =>
       pick([
         { percentOff: between(1, 10_000) / 100 },
@@ -61,13 +73,25 @@ export function createWorkload({ between, percent, pick }, known, run) {
   };
   const choose = (fields) => Object.fromEntries(fields.map((field) => [field, settings[field]()]));
 
+  /** It is merged into the discount, and the result may lack a currency. */
+  const discountPatch = () =>
+    pick([
+      { percentOff: between(1, 100) },
+      { amountOff: between(1, 2500) },
+      { maxAmountOff: pick([null, 300]) },
+      { minSubtotal: pick([null, 200]), currency: pick([null, "USD"]) },
+    ]);
+
   const edit = () => {
     const seen = coupon();
     return {
       id: seen.id,
       expectedVersion: near(seen),
       match: pick(["EXACT", "COMPATIBLE", "COMPATIBLE", "ANY"]),
-      patch: choose([pick(Object.keys(settings)), pick(["name", "quantity"])]),
+      patch: {
+        ...choose([pick(Object.keys(settings)), pick(["name", "quantity"])]),
+        ...(percent(25) && { discount: discountPatch() }),
+      },
     };
   };
   const claimRequest = () => {
@@ -81,14 +105,33 @@ export function createWorkload({ between, percent, pick }, known, run) {
     };
   };
 
+  /** Mostly a promo code. Otherwise a claim's code, which is now and then somebody else's. */
+  const typed = () => {
+    const { code, userId } = percent(85) ? coupon() : claim();
+    return { code: code ?? "UNKNOWN", userId: (percent(90) && userId) || pick(USERS) };
+  };
+  /** Often by an order that was last seen to hold or have spent a claim of the coupon. */
+  const checkout = () => {
+    const { id, orderId } = following(pick(["reservation", "reservation", "redemption"]));
+    const begun = known.claims.get(id);
+    const ofBegun = known.coupons.get(begun.coupon?.id);
+    const guard = { match: pick(["EXACT", "COMPATIBLE", "COMPATIBLE"]), ...maybeGuarded(coupon()) };
+    if (!ofBegun?.code || percent(55)) return { ...typed(), order: order(), ...guard };
+    return { code: ofBegun.code, userId: begun.userId, order: order(orderId), ...guard };
+  };
+  const selection = () =>
+    percent(30) ? { couponId: coupon().id } : { ids: several(() => claim().id) };
+
   const argumentsOf = {
-    createCoupon: () => ({
-      input: { ...choose(Object.keys(settings)), description: run, visibility: "PUBLIC" },
-      ...(percent(70) && { idempotencyKey: `${run}-${between(1, 1e9)}` }),
-    }),
+    createCoupon: () => {
+      const input = { ...choose(Object.keys(settings)), description: run, visibility: "PUBLIC" };
+      // Only one with a key has a promo code, so that no repeat competes for the code.
+      const code = `${run.slice(0, 8)}-${between(1, 1e9)}`;
+      return percent(85) ? { input: { ...input, code }, idempotencyKey: code } : { input };
+    },
     updateCoupon: edit,
     updateCoupons: () => ({ updates: several(edit), atomic: percent(50) }),
-    pauseCoupon: onCoupon,
+    pauseCoupon: () => ({ ...onCoupon(), redemptions: percent(60) }),
     resumeCoupon: () => onCoupon(lastPaused()),
     archiveCoupon: onCoupon,
     claimCoupon: claimRequest,
@@ -96,8 +139,23 @@ export function createWorkload({ between, percent, pick }, known, run) {
     reserveClaim: () => ({ ...onClaim(), order: order(), ttlSeconds: pick([1, 900]) }),
     releaseClaim: () => following("reservation"),
     redeemClaim: () => redemption(following("reservation")),
-    reverseRedemption: () => ({ ...following("redemption"), restore: percent(70) }),
+    reverseRedemption: () => ({
+      ...following(percent(75) ? "redemption" : "reservation"),
+      restore: percent(70),
+    }),
     cancelClaim: onClaim,
+    claimCode: () => ({
+      ...typed(),
+      ...(percent(70) && { idempotencyKey: `key-${between(1, 3)}` }),
+    }),
+    reserveCode: () => ({ ...checkout(), ttlSeconds: pick([1, 1, 900]) }),
+    redeemCode: checkout,
+    adjustRedemption: () => redemption(following("redemption")),
+    revokeClaims: selection,
+    extendClaims: () => ({
+      ...selection(),
+      expiresAt: new Date(Date.now() + pick([1_200, 7_200_000])).toISOString(),
+    }),
   };
 
   return () => {

@@ -4,6 +4,12 @@ export function amountOffOnPaper(terms, subtotal) {
   return [amount, terms.maxAmountOff ?? subtotal, subtotal].reduce((a, b) => (a < b ? a : b));
 }
 
+/** Why the order does not qualify, if it does not. */
+export function obstacleOnPaper(terms, { subtotal, currency }) {
+  if ((terms.currency ?? currency) !== currency) return "CURRENCY_MISMATCH";
+  return subtotal < terms.minSubtotal ? "BELOW_MIN_SUBTOTAL" : null;
+}
+
 function percentageOf(subtotal, percent) {
   const hundredths = Number(percent.toFixed(2).replace(".", ""));
   let [product, carry] = ["", 0];

@@ -1,5 +1,5 @@
+import { outcomesOf } from "./outcomes.ts";
 import { CONTRACT, RETRY, TOO_FEW } from "./promises.ts";
-import { claimVerdicts, couponVerdict } from "./rules.ts";
 import { statesDuring, stockOf } from "./timelines.ts";
 
 /** A refusal, or a repeat that changed nothing, must be right at some moment of its request. */
@@ -10,27 +10,18 @@ export function checkRefusals(requests, timelines, report) {
     // These two say only that nothing was written, which the feed's lack of an author would belie.
     if (!said || said === "CONTENDED" || said === "ROLLED_BACK") continue;
 
-    const timeline = timelines.get(args.couponId ?? args.id);
-    const isRight = (state) => {
-      // In an atomic call, an item meets the changes of those before it, which were then undone.
-      if (undone > 0) return said !== "SOLD_OUT" || stockOf(state) <= undone;
-      if ("holders" in state) return couponVerdict(request, state, timeline) === said;
-      return momentsOf(request, state).some((at) =>
-        claimVerdicts(request, state, at).includes(said),
-      );
-    };
-    if (!statesDuring(timeline, request).some(isRight)) {
+    // In an atomic call, an item meets the changes of those before it, which were then undone.
+    const isRight =
+      undone > 0
+        ? statesDuring(timelines.get(args.couponId ?? args.id), request).some(
+            (state) => said !== "SOLD_OUT" || stockOf(state) <= undone,
+          )
+        : outcomesOf(request, timelines).some(({ verdict }) => verdict === said);
+    if (!isRight) {
       const promise = { SOLD_OUT: TOO_FEW, UNCHANGED: RETRY }[said] ?? CONTRACT;
       report(promise, `${said} was true at no moment of the request`, request);
     }
   }
-}
-
-/** One from each stretch of the request in which the claim's status can differ. */
-function momentsOf({ sent, answered }, claim) {
-  const [first, last] = [sent.time - 1, answered.time + 1];
-  const lapse = Date.parse(claim.order?.expiresAt);
-  return [first, lapse, last].filter((time) => time >= first && time <= last);
 }
 
 /** All tries with one key name one resource, and none is refused after one has succeeded. */

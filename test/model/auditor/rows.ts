@@ -10,7 +10,8 @@ export function checkRows({ coupons, claims }, timelines, report) {
     if (spare > 0) report(TOO_FEW, `${spare} units are neither in stock nor claimed`, row);
   }
 
-  const rows = new Map([...coupons, ...claims].map((row) => [row.id, row]));
+  const inMillis = (row) => ({ ...row, expires_at: Date.parse(row.expires_at) || Infinity });
+  const rows = new Map([...coupons, ...claims.map(inMillis)].map((row) => [row.id, row]));
   for (const row of rows.values()) {
     if (!timelines.has(row.id)) report(CONTRACT, "a row has no events", row);
   }
@@ -24,14 +25,25 @@ export function checkRows({ coupons, claims }, timelines, report) {
 
 function columnsOf(last) {
   const { version, state, name, quantity, order } = last;
-  if ("holders" in last)
-    return { version, state, name, quantity, per_user_limit: last.perUserLimit };
+  if ("holders" in last) {
+    const { percentOff, ...terms } = last.discount;
+    return {
+      version,
+      state,
+      name,
+      quantity,
+      per_user_limit: last.perUserLimit,
+      redemptions_paused: last.redemptionsPaused,
+      discount: percentOff ? { ...terms, basisPoints: Math.round(percentOff * 100) } : terms,
+    };
+  }
   return {
     version,
     state,
     coupon_id: last.couponId,
     user_id: last.userId,
     order_id: order?.orderId ?? null,
+    expires_at: last.expiresAt,
     amount_off: order?.amountOff ?? null,
   };
 }

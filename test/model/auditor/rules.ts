@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { heldBy, stockOf } from "./timelines.ts";
 
-// What the manual says a request gets from one state: a refusal's code, CHANGE or UNCHANGED.
+// What the manual says a request gets from one state of a coupon: a refusal's code, CHANGE or UNCHANGED.
 
-const OFFER = ["discount", "redeemBy", "claimLifetimeSeconds"];
+export const OFFER = ["discount", "redeemBy", "claimLifetimeSeconds"];
 const TARGET_STATES = { pauseCoupon: "PAUSED", resumeCoupon: "OPEN", archiveCoupon: "ARCHIVED" };
 
 export const EVENT_OF = {
@@ -16,6 +16,7 @@ export const EVENT_OF = {
   reserveClaim: "claim.reserved",
   releaseClaim: "claim.released",
   redeemClaim: "claim.redeemed",
+  adjustRedemption: "claim.adjusted",
   reverseRedemption: "claim.reversed",
   cancelClaim: "claim.cancelled",
 };
@@ -23,7 +24,28 @@ export const EVENT_OF = {
 export const hasValues = (state, values) =>
   Object.entries(values).every(([field, value]) => isDeepStrictEqual(state[field], value));
 
-function isStale({ expectedVersion, match }, state, timeline, dependsOn) {
+export const withoutNulls = (terms) =>
+  Object.fromEntries(Object.entries(terms).filter(([, value]) => value !== null));
+
+/** What an edit leaves in the fields that it names. */
+export function wantedBy({ field, args }, coupon) {
+  if (!args.patch) {
+    const state = coupon.state === "ARCHIVED" ? "ARCHIVED" : TARGET_STATES[field];
+    const isPaused = field !== "resumeCoupon" && (args.redemptions || coupon.redemptionsPaused);
+    return { state, redemptionsPaused: isPaused };
+  }
+  const { discount } = args.patch;
+  if (!discount) return args.patch;
+  const terms = { ...coupon.discount, ...discount };
+  if (discount.percentOff) terms.amountOff = null;
+  if (discount.amountOff) terms.percentOff = null;
+  return { ...args.patch, discount: withoutNulls(terms) };
+}
+
+const lacksCurrency = ({ currency, amountOff, maxAmountOff, minSubtotal }) =>
+  !currency && (amountOff || maxAmountOff || minSubtotal);
+
+export function isStale({ expectedVersion, match }, state, timeline, dependsOn) {
   if (expectedVersion === undefined || match === "ANY") return false;
   if (match !== "COMPATIBLE" || expectedVersion > state.version) {
     return expectedVersion !== state.version;
@@ -32,9 +54,10 @@ function isStale({ expectedVersion, match }, state, timeline, dependsOn) {
   return unseen.some(({ event }) => dependsOn.some((field) => field in (event.data.to ?? {})));
 }
 
-export function couponVerdict({ field, args }, coupon, timeline) {
-  if (coupon.state === "ARCHIVED" && field !== "archiveCoupon") return "ARCHIVED";
-  if (field === "claimCoupon") {
+export function couponVerdict(request, coupon, timeline) {
+  const { field, args, byCode } = request;
+  if (field === "claimCoupon" || byCode) {
+    if (coupon.state === "ARCHIVED") return "ARCHIVED";
     if (coupon.state === "PAUSED") return "PAUSED";
     if (stockOf(coupon) <= 0) return "SOLD_OUT";
     if (heldBy(coupon, args.userId) >= (coupon.perUserLimit ?? Infinity)) {
@@ -42,46 +65,13 @@ export function couponVerdict({ field, args }, coupon, timeline) {
     }
     return isStale(args, coupon, timeline, OFFER) ? "VERSION_CONFLICT" : "CHANGE";
   }
-  const wanted = args.patch ?? { state: TARGET_STATES[field] };
+  const wanted = wantedBy(request, coupon);
+  if (wanted.discount && lacksCurrency(wanted.discount)) return "INVALID_INPUT";
+  const isOfRedemptions =
+    args.redemptions || (field === "resumeCoupon" && coupon.redemptionsPaused);
+  if (coupon.state === "ARCHIVED" && field !== "archiveCoupon" && !isOfRedemptions)
+    return "ARCHIVED";
   if (wanted.quantity < coupon.holders.length) return "QUANTITY_BELOW_ISSUED";
   if (isStale(args, coupon, timeline, Object.keys(wanted))) return "VERSION_CONFLICT";
   return hasValues(coupon, wanted) ? "UNCHANGED" : "CHANGE";
-}
-
-/** A list, because the manual leaves open how a release by an order with no hold is answered. */
-export function claimVerdicts({ field, args }, claim, time) {
-  const lapsed = claim.state === "RESERVED" && time >= Date.parse(claim.order.expiresAt);
-  const state = lapsed ? "AVAILABLE" : claim.state;
-  const orderId = args.order?.id ?? args.orderId;
-  const holds = state === "RESERVED" && claim.order.orderId === orderId;
-  const spent = state === "REDEEMED" && claim.order.orderId === orderId;
-  const refunded = claim.refunded.includes(orderId);
-  const change = isStale(args, claim) ? "VERSION_CONFLICT" : "CHANGE";
-  const blocked = {
-    AVAILABLE: time >= claim.expiresAt && "CLAIM_EXPIRED",
-    RESERVED: !holds && "ALREADY_RESERVED",
-    REDEEMED: "ALREADY_REDEEMED",
-    RETURNED: "CLAIM_CANCELLED",
-    VOIDED: "CLAIM_CANCELLED",
-  }[state];
-
-  if (field === "cancelClaim") return [state === "RETURNED" ? "UNCHANGED" : blocked || change];
-  if (field === "reverseRedemption") {
-    return [spent ? change : refunded ? "UNCHANGED" : "NOT_REDEEMED"];
-  }
-  if (field === "releaseClaim")
-    return holds ? [change] : spent ? [blocked] : ["UNCHANGED", blocked];
-  if (field === "reserveClaim" && spent) return ["UNCHANGED"];
-
-  const { subtotal, currency } = args.order;
-  if (spent) {
-    return [
-      hasValues(claim.order, { subtotal, currency }) ? "UNCHANGED" : "IDEMPOTENCY_KEY_REUSED",
-    ];
-  }
-  if (refunded) return ["ORDER_REVERSED"];
-  if (blocked) return [blocked];
-  if ((claim.discount.currency ?? currency) !== currency) return ["CURRENCY_MISMATCH"];
-  if (subtotal < claim.discount.minSubtotal) return ["BELOW_MIN_SUBTOTAL"];
-  return [field === "reserveClaim" && holds ? "UNCHANGED" : change];
 }

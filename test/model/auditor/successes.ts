@@ -1,13 +1,17 @@
-import { amountOffOnPaper } from "./money.ts";
+import { claimVerdicts } from "./claim-rules.ts";
+import { isMassChange } from "./mass-changes.ts";
+import { outcomesOf } from "./outcomes.ts";
 import { CONTRACT, DURABLE, LOST_EDIT, RETRY, TOO_MANY } from "./promises.ts";
-import { claimVerdicts, couponVerdict, EVENT_OF, hasValues } from "./rules.ts";
-import { statesDuring, stockOf } from "./timelines.ts";
+import { couponVerdict, EVENT_OF, hasValues, wantedBy } from "./rules.ts";
+import { showsClaim, showsCoupon } from "./shown.ts";
+import { statesDuring } from "./timelines.ts";
 
 const BROKEN_BY_IGNORING = {
   VERSION_CONFLICT: LOST_EDIT,
   SOLD_OUT: TOO_MANY,
   USER_LIMIT_REACHED: TOO_MANY,
   QUANTITY_BELOW_ISSUED: TOO_MANY,
+  ORDER_HAS_COUPON: TOO_MANY,
   ORDER_REVERSED: RETRY,
 };
 
@@ -23,12 +27,33 @@ export function matchSuccesses(requests, timelines, report) {
       continue;
     }
     successes.push({ request, state });
-    if (request.answer.replayed || state.event.type !== EVENT_OF[request.field]) continue;
-    // A claim or a cancellation also makes a version of its coupon.
-    const ofCoupon = timelines.get(state.couponId)?.find(({ event }) => event === state.event);
-    for (const made of [state, ofCoupon]) made?.witnesses.push(request);
+    if (request.answer.replayed) continue;
+    for (const made of statesMadeBy(request, state, timelines.get(shown.id))) {
+      // A claim or a cancellation also makes a version of its coupon.
+      const ofCoupon = timelines.get(made.couponId)?.find(({ event }) => event === made.event);
+      for (const witnessed of [made, ofCoupon]) witnessed?.witnesses.push(request);
+      if (made.event.type !== "claim.reserved") continue;
+      // The feed does not say what a hold was asked for with.
+      const { order, ttlSeconds } = request.args;
+      Object.assign(made.order, {
+        subtotal: order?.subtotal,
+        currency: order?.currency,
+        ttlSeconds,
+      });
+    }
   }
   return successes;
+}
+
+/** The claim of an order is issued as the order takes it, and given back as the order lets go. */
+function statesMadeBy({ field, byCode }, state, timeline) {
+  const before = timeline[state.version - 2];
+  const isOwn = ({ event }) => event.type === EVENT_OF[field];
+  if (isOwn(state))
+    return byCode && state.ofOrder && state.version === 2 ? [before, state] : [state];
+  if (state.ofOrder && state.state === "RETURNED" && isOwn(before)) return [before, state];
+  const isOfArchived = "holders" in state && "redemptionsPaused" in (state.event.data.to ?? {});
+  return isOfArchived && ["pauseCoupon", "resumeCoupon"].includes(field) ? [state] : [];
 }
 
 export function checkSuccesses(successes, timelines, report) {
@@ -42,6 +67,7 @@ export function checkSuccesses(successes, timelines, report) {
       report(DURABLE, "an answer shows a state that was not current during the request", request);
     }
     if (request.field === "createCoupon" || (replayed && request.field === "claimCoupon")) continue;
+    if (request.args.order && !replayed) checkChoice(request, state, timelines, report);
     if (replayed || state.witnesses.includes(request)) continue;
     const verdict = coupon ? couponVerdict(request, state, timeline) : "CHANGE";
     if (verdict !== "UNCHANGED") {
@@ -53,12 +79,30 @@ export function checkSuccesses(successes, timelines, report) {
   }
 }
 
+/** The order got the claim that was due to it, and nothing else stood in the way throughout. */
+function checkChoice(request, state, timelines, report) {
+  const isNew = request.byCode && state.ofOrder && state.version === 2;
+  const outcomes = outcomesOf(request, timelines);
+  const own = outcomes.filter(({ claimId }) => claimId === (isNew ? undefined : state.id));
+  if (own.length === 0) {
+    report(CONTRACT, "a code led to another claim than was due", request, outcomes);
+  } else if (!own.some(({ verdict }) => verdict === "CHANGE")) {
+    const [{ verdict }] = own;
+    report(
+      BROKEN_BY_IGNORING[verdict] ?? CONTRACT,
+      `a write went ahead in place of ${verdict}`,
+      request,
+    );
+  }
+}
+
 /** Exactly one request made the state, and the state before allowed it. */
 function checkAuthor(state, timeline, report) {
   const { witnesses, event } = state;
+  if (event.actor === "system" && event.claimId) return;
   if (witnesses.length === 0) return report(CONTRACT, "no success accounts for a change", event);
   const isCoupon = "holders" in state;
-  if (state.version === 1 && isCoupon) return;
+  if ((state.version === 1 && isCoupon) || isMassChange(witnesses[0])) return;
 
   // An edit that changes nothing also succeeds, and shows the version that another one made.
   const isEdit = event.claimId === null;
@@ -76,55 +120,21 @@ function checkAuthor(state, timeline, report) {
   if (event.type === (isCoupon ? "claim.cancelled" : "claim.created")) return;
 
   const before = timeline[state.version - 2];
+  // Its release or reversal has been judged already.
+  if (before.ofOrder && before.state === "AVAILABLE" && state.state === "RETURNED") return;
   const verdicts = (authors.length > 0 ? authors : witnesses).flatMap((request) =>
-    isCoupon
-      ? couponVerdict(request, before, timeline)
-      : claimVerdicts(request, before, Date.parse(event.occurredAt)),
+    isCoupon ? couponVerdict(request, before, timeline) : claimVerdicts(request, before, state.at),
   );
   if (!verdicts.includes("CHANGE")) {
     const promise = BROKEN_BY_IGNORING[verdicts[0]] ?? CONTRACT;
     report(promise, `a write went ahead in place of ${verdicts[0]}`, event, ...witnesses);
   }
-  const patched = witnesses.flatMap(({ args }) => Object.keys(args.patch ?? {}));
+  if (!isEdit) return;
+  if (!authors.every((request) => hasValues(state, wantedBy(request, before)))) {
+    report(LOST_EDIT, "an edit did not leave what it asked for", event, ...authors);
+  }
+  const patched = witnesses.flatMap((request) => Object.keys(wantedBy(request, before)));
   if (Object.keys(event.data.to ?? {}).some((field) => !patched.includes(field))) {
     report(LOST_EDIT, "an edit changed a field that it did not name", event, ...witnesses);
   }
-}
-
-const withoutNulls = (terms) =>
-  Object.fromEntries(Object.entries(terms).filter(([, value]) => value !== null));
-
-function showsCoupon(coupon, { args }, state) {
-  const { name, quantity, perUserLimit, claimLifetimeSeconds, discount } = coupon;
-  const settings = { name, quantity, perUserLimit, claimLifetimeSeconds };
-  return (
-    coupon.stock === stockOf(state) &&
-    hasValues(state, { ...settings, discount: withoutNulls(discount) }) &&
-    hasValues(state, args.patch ?? (state.version === 1 ? (args.input ?? {}) : {}))
-  );
-}
-
-function showsClaim(claim, { field, args, answer }, state) {
-  const { id, userId, coupon, discount, expiresAt, redemption } = claim;
-  const isOwn =
-    field === "claimCoupon"
-      ? args.couponId === coupon.id && args.userId === userId
-      : args.id === id;
-  const hasTerms = hasValues(state, {
-    userId,
-    couponId: coupon.id,
-    discount: withoutNulls(discount),
-    expiresAt: expiresAt === null ? Infinity : Date.parse(expiresAt),
-  });
-  if (!isOwn || !hasTerms) return false;
-  if (field === "reverseRedemption" && !answer.replayed) {
-    return state.state === (args.restore ? "AVAILABLE" : "VOIDED");
-  }
-  if (field === "reserveClaim") return state.order?.orderId === args.order.id;
-  if (field !== "redeemClaim") return true;
-
-  const { id: orderId, subtotal, currency } = args.order;
-  const amountOff = amountOffOnPaper(state.discount, subtotal);
-  const due = { orderId, subtotal, currency, amountOff, total: subtotal - amountOff };
-  return hasValues(redemption ?? {}, due) && hasValues(state.order ?? {}, due);
 }

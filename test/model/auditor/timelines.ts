@@ -2,14 +2,18 @@ import { CONTRACT, TOO_MANY } from "./promises.ts";
 
 const COUPON_STATES = { paused: "PAUSED", resumed: "OPEN", archived: "ARCHIVED" };
 
-/** Replays the feed. For each id it gives the list of states, where version v is at v - 1. */
-export function buildTimelines(events, report) {
-  const timelines = new Map();
+/**
+ * Replays the feed. For each id it gives the list of states, where version v is at v - 1, and under
+ * `ofOrder` the ids of the claims that each order has had. Claims not `inWallets` were issued for orders.
+ */
+export function buildTimelines(events, inWallets, report) {
+  const timelines = Object.assign(new Map(), { ofOrder: new Map() });
   const latest = (id) => timelines.get(id)?.at(-1);
   const append = (id, state, event) => {
     if (!timelines.has(id)) timelines.set(id, []);
     const timeline = timelines.get(id);
-    timeline.push({ ...state, id, version: timeline.length + 1, event, witnesses: [] });
+    const at = Date.parse(event.occurredAt);
+    timeline.push({ ...state, id, version: timeline.length + 1, event, at, witnesses: [] });
   };
 
   for (const event of events) {
@@ -24,17 +28,24 @@ export function buildTimelines(events, report) {
 
     if (noun === "coupon") {
       const state = COUPON_STATES[verb] ?? coupon?.state ?? "OPEN";
-      append(couponId, { holders: [], ...coupon, ...data.to, state }, event);
+      const redemptionsPaused =
+        verb !== "resumed" && !!(data.redemptions || coupon?.redemptionsPaused);
+      append(couponId, { holders: [], ...coupon, redemptionsPaused, ...data.to, state }, event);
     } else if (verb === "created") {
-      append(couponId, { ...coupon, holders: [...coupon.holders, data.userId] }, event);
-      append(claimId, newClaim(event, coupon), event);
+      const { userId } = data;
+      const made = newClaim(coupon, userId, Date.parse(event.occurredAt));
+      append(couponId, { ...coupon, holders: [...coupon.holders, { userId, claimId }] }, event);
+      append(claimId, { ...made, ofOrder: !inWallets.has(claimId) }, event);
       if (heldBy(coupon, data.userId) >= (coupon.perUserLimit ?? Infinity)) {
         report(TOO_MANY, "a user passed the limit in force", event);
       }
     } else {
-      append(claimId, { ...claim, ...claimChange(verb, data, claim) }, event);
+      const others = (timelines.ofOrder.get(data.orderId) ?? []).filter((id) => id !== claimId);
+      if (data.orderId) timelines.ofOrder.set(data.orderId, [...others, claimId]);
+      const around = { coupon, othersOfOrder: others.map(latest) };
+      append(claimId, { ...claim, ...claimChange(verb, data, claim), ...around }, event);
       if (verb === "cancelled") {
-        const holders = coupon.holders.toSpliced(coupon.holders.indexOf(claim.userId), 1);
+        const holders = coupon.holders.filter((holder) => holder.claimId !== claimId);
         append(couponId, { ...coupon, holders }, event);
       }
     }
@@ -44,14 +55,34 @@ export function buildTimelines(events, report) {
 }
 
 export const stockOf = (coupon) => coupon.quantity - coupon.holders.length;
-export const heldBy = (coupon, userId) => coupon.holders.filter((id) => id === userId).length;
+export const heldBy = (coupon, userId) =>
+  coupon.holders.filter((holder) => holder.userId === userId).length;
 
-function newClaim({ couponId, data, occurredAt }, coupon) {
+export const claimsOf = (timelines, couponId) =>
+  [...timelines.values()].filter(([first]) => first.couponId === couponId);
+
+/** The order that holds or has spent the claim. */
+export const orderAt = ({ state, order }, time) =>
+  state === "RESERVED" && time >= Date.parse(order.expiresAt) ? undefined : order?.orderId;
+
+export function statusAt(claim, time) {
+  if (orderAt(claim, time)) return claim.state;
+  const hasLapsedForGood = claim.ofOrder && claim.state === "RESERVED";
+  if (hasLapsedForGood || ["RETURNED", "VOIDED"].includes(claim.state)) return "CANCELLED";
+  return time >= claim.expiresAt ? "EXPIRED" : "AVAILABLE";
+}
+
+export const isDueBack = (claim, coupon, time) =>
+  claim.ofOrder
+    ? claim.state === "RESERVED" && !orderAt(claim, time)
+    : coupon.restockExpired && statusAt(claim, time) === "EXPIRED";
+
+export function newClaim(coupon, userId, time) {
   return {
-    couponId,
-    userId: data.userId,
+    couponId: coupon.id,
+    userId,
     discount: coupon.discount,
-    expiresAt: Date.parse(occurredAt) + (coupon.claimLifetimeSeconds ?? Infinity) * 1000,
+    expiresAt: time + (coupon.claimLifetimeSeconds ?? Infinity) * 1000,
     state: "AVAILABLE",
     order: null,
     refunded: [],
@@ -60,15 +91,18 @@ function newClaim({ couponId, data, occurredAt }, coupon) {
 
 function claimChange(verb, data, { refunded }) {
   return {
-    reserved: { state: "RESERVED", order: data },
+    reserved: { state: "RESERVED", order: { ...data } },
     released: { state: "AVAILABLE", order: null },
-    redeemed: { state: "REDEEMED", order: data },
+    redeemed: { state: "REDEEMED", order: data, paidSubtotal: data.subtotal },
+    adjusted: { order: data },
     reversed: {
       state: data.restored ? "AVAILABLE" : "VOIDED",
       order: null,
       refunded: [...refunded, data.orderId],
     },
     cancelled: { state: "RETURNED", order: null },
+    revoked: { state: "VOIDED", order: null },
+    extended: { expiresAt: Date.parse(data.expiresAt) },
   }[verb];
 }
 
@@ -76,13 +110,32 @@ function claimChange(verb, data, { refunded }) {
  * The states that can have been current at some moment of a request. A state's witnesses are the
  * requests that may have made it: it began after the first was sent, and before any was answered.
  */
-export function statesDuring(timeline = [], { sent, answered }) {
-  const oldest = timeline.findLastIndex(({ witnesses }) =>
-    witnesses.some((witness) => witness.answered.tick < sent.tick),
+export function statesDuring(timeline = [], request) {
+  const tooNew = timeline.findIndex(({ witnesses, at }) =>
+    witnesses.length > 0
+      ? witnesses.every((witness) => witness.sent.tick > request.answered.tick)
+      : at > request.answered.time + 1,
   );
-  const tooNew = timeline.findIndex(
-    ({ witnesses }) =>
-      witnesses.length > 0 && witnesses.every((witness) => witness.sent.tick > answered.tick),
-  );
+  const oldest = timeline.findLastIndex((state) => predates(state, request));
   return timeline.slice(Math.max(oldest, 0), tooNew < 0 ? undefined : tooNew);
+}
+
+const predates = ({ witnesses }, { sent }) =>
+  witnesses.some(({ answered }) => answered.tick < sent.tick);
+
+/**
+ * Each way that a claim can have looked during a request: a state, at a time from each stretch in which
+ * its status can differ. A view with no `claim` says that it may not have existed yet.
+ */
+export function viewsDuring(timeline, request) {
+  const [first, last] = [request.sent.time - 1, request.answered.time + 1];
+  const views = statesDuring(timeline, request)
+    // These states last only within one transaction.
+    .filter(({ ofOrder, state }) => !(ofOrder && state === "AVAILABLE"))
+    .flatMap((claim) =>
+      [first, Date.parse(claim.order?.expiresAt), last]
+        .filter((time) => time >= first && time <= last)
+        .map((time) => ({ claim, time })),
+    );
+  return timeline.some((state) => predates(state, request)) ? views : [{}, ...views];
 }
