@@ -81,6 +81,29 @@ describe.each(Object.keys(RESTORE))("what 0.1.0 stored (%s)", (storage) => {
     expect(delivered()).toEqual(due);
   });
 
+  test("an order with several claims keeps them, is found by its id, and takes no more", async () => {
+    const ofOrder = async (orderId) => (await admin.claims({ orderId })).nodes;
+    const shared = await ofOrder("shared");
+    expect(shared.map(({ redemption }) => redemption.amountOff)).toEqual([333, 600, 600]);
+    expect(await ofOrder("restored")).toMatchObject([{ userId: "restored", status: "AVAILABLE" }]);
+    expect(await ofOrder("voided")).toMatchObject([{ userId: "voided", status: "CANCELLED" }]);
+
+    const order = { id: "shared", subtotal: 1000, currency: "USD" };
+    const { id } = (await admin.claims({ userId: "released" })).nodes[0];
+    expect(await admin.redeemClaim({ id, order })).toMatchObject({ code: "ORDER_HAS_COUPON" });
+    expect(await admin.redeemCode({ code: "six", userId: "bob", order })).toMatchObject({
+      replayed: true,
+    });
+    expect(await ofOrder("shared")).toEqual(shared);
+  });
+
+  test("an order that was refunded cannot start again by code", async () => {
+    const order = { id: "voided", subtotal: 1000, currency: "USD" };
+    expect(await admin.redeemCode({ code: "spring-10", userId: "voided", order })).toMatchObject({
+      code: "ORDER_REVERSED",
+    });
+  });
+
   test("old claims go on through checkout, new ones join them, and verify is clean", async () => {
     const claimOf = async (userId) => (await admin.claims({ userId })).nodes[0];
     const redeem = ({ id }, orderId) =>
