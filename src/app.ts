@@ -23,8 +23,7 @@ import { createQuota } from "./services/quota.ts";
 import { createReadiness } from "./services/readiness.ts";
 import { createServices, type Services } from "./services/services.ts";
 import { locksInRedis } from "./services/claims/strategies.ts";
-import { startWebhookDelivery } from "./webhooks/deliver.ts";
-import { startWebhookLagGauges } from "./webhooks/lag.ts";
+import { startWebhooks } from "./webhooks/deliver.ts";
 import type { Logger } from "./telemetry/log.ts";
 
 export interface App {
@@ -89,7 +88,7 @@ export async function startApp(
     startFeedUpkeep(services, log),
     startRestocking(services, log),
     startCouponPoll(db, services.subscribers, log),
-    ...startWebhooks(config, services, log),
+    ...wireWebhooks(config, services, log),
   ];
 
   return {
@@ -103,11 +102,11 @@ export async function startApp(
   };
 }
 
-function startWebhooks(config: Config, services: Services, log: Logger): Stop[] {
+function wireWebhooks(config: Config, services: Services, log: Logger): Stop[] {
   const { COUPOND_WEBHOOK_URL: url, COUPOND_WEBHOOK_SECRET: secret } = config;
   if (!url || !secret) return [];
   const receiver = webhookReceiver(url, secret, config.COUPOND_WEBHOOK_TIMEOUT_MS);
-  return [startWebhookDelivery(services, receiver, log), startWebhookLagGauges(services, log)];
+  return startWebhooks(services, receiver, log);
 }
 
 function wireAuthentication(config: Config, log: Logger): Authenticate {

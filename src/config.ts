@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { OperatorError } from "./domain/operator-error.ts";
+import { OperatorError } from "./domain/fault.ts";
 import type { TokenScope } from "./auth/tokens.ts";
 import { locksInRedis, STRATEGY_NAMES } from "./services/claims/strategies.ts";
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { Option, program } from "commander";
 import type { DrillOptions } from "./cli/drill.ts";
 import type { ExportOptions } from "./cli/export.ts";
-import { OperatorError } from "./domain/operator-error.ts";
+import { OperatorError } from "./domain/fault.ts";
 
 const manifest = readFileSync(new URL("../package.json", import.meta.url), "utf8");
 const { description, version } = JSON.parse(manifest) as { description: string; version: string };

@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { readdirSync } from "node:fs";
 import { migrate } from "../src/db/migrate.ts";
-import { OperatorError } from "../src/domain/operator-error.ts";
+import { OperatorError } from "../src/domain/fault.ts";
 import { freshDatabase } from "./support/database.ts";
 import { sql } from "./support/postgres.js";
 import { freePort } from "./support/process.js";

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 export const MOST_CALLS = 200;
 const FEWEST_CALLS = 5;
 const CALLS_BUDGET_MS = 1000;
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 export const percentile = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
@@ -26,7 +26,7 @@ export async function timeCalls(send) {
 }
 
 export async function until(isDone, what) {
-  const deadline = performance.now() + PATIENCE_MS;
+  const deadline = performance.now() + TIMEOUT_MS;
   while (!isDone()) {
     assert(performance.now() < deadline, `Gave up waiting for ${what}`);
     await sleep(2);

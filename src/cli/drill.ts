@@ -2,7 +2,7 @@ import { z } from "zod";
 import { readConfig } from "../config.ts";
 import { check } from "../domain/input/check.ts";
 import { whole } from "../domain/input/values.ts";
-import { OperatorError } from "../domain/operator-error.ts";
+import { OperatorError } from "../domain/fault.ts";
 import { isRefusal } from "../domain/result.ts";
 import { withCleanUp } from "./clean-up.ts";
 import { createSender, type Send } from "./drill/client.ts";

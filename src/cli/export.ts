@@ -3,7 +3,7 @@ import { withClaimsOf } from "../db/claims/export.ts";
 import type { Rows } from "../db/long-read.ts";
 import type { Claim } from "../domain/claim.ts";
 import { couponCodeKey } from "../domain/code.ts";
-import { OperatorError } from "../domain/operator-error.ts";
+import { OperatorError } from "../domain/fault.ts";
 import { FORMATS, type Format } from "./export/formats.ts";
 import { withWholeFile, type Write } from "./export/whole-file.ts";
 import { print, startProgress, type Progress } from "./output.ts";

@@ -1,6 +1,6 @@
 // What the commands print: results on stdout, progress on stderr, and counts for people to read.
 import { pipeline } from "node:stream/promises";
-import { OperatorError } from "../domain/operator-error.ts";
+import { OperatorError } from "../domain/fault.ts";
 
 /** Writes to stdout no faster than it is read. A reader that leaves, as `head` does, is no fault. */
 export async function print(chunks: AsyncIterable<string>): Promise<void> {

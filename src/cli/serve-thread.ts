@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { parentPort, type MessagePort } from "node:worker_threads";
 import { readConfig } from "../config.ts";
-import { OperatorError } from "../domain/operator-error.ts";
+import { OperatorError } from "../domain/fault.ts";
 import { createLog } from "../telemetry/log.ts";
 import { launch } from "./launch.ts";
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { relative } from "node:path";
 import { Worker } from "node:worker_threads";
-import { OperatorError } from "../domain/operator-error.ts";
+import { OperatorError } from "../domain/fault.ts";
 import type { StartReport } from "./serve-thread.ts";
 
 /**

@@ -3,7 +3,7 @@ import { readConfig, tokenScope, type Config } from "../config.ts";
 import { embeddedSecret } from "../embedded/secrets.ts";
 import { check } from "../domain/input/check.ts";
 import { identifier, whole } from "../domain/input/values.ts";
-import { OperatorError } from "../domain/operator-error.ts";
+import { OperatorError } from "../domain/fault.ts";
 import { isRefusal } from "../domain/result.ts";
 import { signToken } from "../auth/tokens.ts";
 

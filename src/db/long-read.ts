@@ -2,7 +2,7 @@
 // slow reader holds back neither vacuum nor migrations, nor the embedded database's one session.
 import { randomBytes } from "node:crypto";
 import type pg from "pg";
-import { OperatorError } from "../domain/operator-error.ts";
+import { OperatorError } from "../domain/fault.ts";
 import { connectChecked, isEmbedded } from "./connect-checked.ts";
 import { requireCurrentTables } from "./migration-history.ts";
 

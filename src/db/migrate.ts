@@ -2,7 +2,7 @@
 // transaction, so this also works through a pooler in transaction mode.
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { OperatorError } from "../domain/operator-error.ts";
+import { OperatorError } from "../domain/fault.ts";
 import { changeIndex, parseIndexChange } from "./concurrent-index.ts";
 import { connectChecked, isEmbedded } from "./connect-checked.ts";
 import { CREATE_HISTORY, findPending, readMigrations, recordApplied } from "./migration-history.ts";

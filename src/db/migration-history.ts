@@ -3,7 +3,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import type pg from "pg";
-import { OperatorError } from "../domain/operator-error.ts";
+import { OperatorError } from "../domain/fault.ts";
 
 export type Migration = { name: string; sql: string; checksum: string };
 type HistoryEntry = { name: string; checksum: string; finished: boolean };

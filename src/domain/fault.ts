@@ -46,3 +46,6 @@ export function unavailable(what: string, cause: unknown): Fault {
   const message = `${what} is not answering. A write may or may not have taken effect: send it again with the same idempotency key, order id or version.`;
   return new Fault("UNAVAILABLE", message, { cause, retryAfterSeconds: 1 });
 }
+
+/** Something that the person running a command can put right. It is shown without a stack. */
+export class OperatorError extends Error {}

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { OperatorError } from "../domain/operator-error.ts";
+import { OperatorError } from "../domain/fault.ts";
 import { databaseFolder, requireSameMajor, socketFolder, type SocketFolder } from "./folder.ts";
 import { isListening, tryLock } from "./lock.ts";
 import { runDatabase, type Warn } from "./supervisor.ts";

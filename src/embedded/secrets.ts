@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { link, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { OperatorError } from "../domain/operator-error.ts";
+import { OperatorError } from "../domain/fault.ts";
 import { prepareDataFolder } from "./folder.ts";
 
 /** The secret kept in `<dataDir>/<name>`, which is made at random the first time. */

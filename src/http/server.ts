@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, IncomingMessage, ServerResponse, type Server } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
-import { OperatorError } from "../domain/operator-error.ts";
+import { OperatorError } from "../domain/fault.ts";
 import type { Connections } from "./connections.ts";
 import type { Handler } from "./routes.ts";
 

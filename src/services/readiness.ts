@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Database } from "../db/database.ts";
-import { probeWrite } from "../db/probe.ts";
+import { probeWrite, type Database } from "../db/database.ts";
 import { probeRedis, type Redis } from "../redis/connect.ts";
 
 const PROBE_TIMEOUT_MS = 1_000;

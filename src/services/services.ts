@@ -13,7 +13,7 @@ import { writeClaims, type ClaimJob } from "./claims/pipeline.ts";
 import { createStrategy, type Strategy } from "./claims/strategies.ts";
 import { writeCouponEdits } from "./coupons/edit.ts";
 import type { Subscriber } from "./coupons/poll.ts";
-import { createSubscriptionQuota, type SubscriptionQuota } from "./coupons/subscription-quota.ts";
+import { createSubscriptionQuota, type SubscriptionQuota } from "./coupons/watch.ts";
 import { createLoaders, type Loaders } from "./loaders.ts";
 import { createObserver, type Observe } from "./observe.ts";
 import { createRateLimit, type RateLimit } from "./rate-limit.ts";

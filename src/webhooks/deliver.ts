@@ -3,6 +3,7 @@ import {
   leaseBatch,
   postponeBatch,
   readConsumer,
+  readConsumerLag,
 } from "../db/events/consumers.ts";
 import { repeat, type Stop } from "../services/background-task.ts";
 import { readForConsumer } from "../services/events/feed.ts";
@@ -12,6 +13,7 @@ import { MOST_EVENTS, webhookMessage } from "./message.ts";
 import { StatusError, type Receiver } from "./receiver.ts";
 
 const POLL_INTERVAL_MS = 200;
+const LAG_INTERVAL_MS = 1_000;
 /** How long a lease outlasts the attempt that it covers. */
 const LEASE_MARGIN_MS = 3_000;
 const FIRST_BACK_OFF_MS = 500;
@@ -19,8 +21,16 @@ const LONGEST_BACK_OFF_MS = 60_000;
 /** Every later event waits behind a retry, so one mistaken header must not stop them for days. */
 const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
 
+export function startWebhooks(
+  services: Pick<Services, "db" | "metrics">,
+  receiver: Receiver,
+  log: Logger,
+): Stop[] {
+  return [startDelivery(services, receiver, log), startLagGauges(services, log)];
+}
+
 /** Sends the feed to the receiver, in order and at least once. A lease picks the instance. */
-export function startWebhookDelivery(
+function startDelivery(
   { db, metrics }: Pick<Services, "db" | "metrics">,
   receiver: Receiver,
   log: Logger,
@@ -56,4 +66,14 @@ export function startWebhookDelivery(
 function backOff(failures: number): number {
   const ceiling = Math.min(FIRST_BACK_OFF_MS * 2 ** (failures - 1), LONGEST_BACK_OFF_MS);
   return Math.round((ceiling * (1 + Math.random())) / 2);
+}
+
+/** Runs by itself, so that a hung receiver cannot freeze the gauges, nor an outage fail a scrape. */
+function startLagGauges({ db, metrics }: Pick<Services, "db" | "metrics">, log: Logger): Stop {
+  return repeat("webhook lag", log, async () => {
+    const { events, seconds } = await readConsumerLag(db, "webhook");
+    metrics.webhookLagEvents.set(events);
+    metrics.webhookLagSeconds.set(seconds);
+    return LAG_INTERVAL_MS;
+  });
 }

@@ -2,7 +2,7 @@ import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { OperatorError } from "../../domain/operator-error.ts";
+import { OperatorError } from "../../domain/fault.ts";
 
 /** The value of an operation's one field, which is aliased `result`. */
 export interface Reply<Result> {

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { OperatorError } from "../../domain/operator-error.ts";
+import { OperatorError } from "../../domain/fault.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import type { Reply, Send } from "./client.ts";
 

@@ -3,7 +3,7 @@ import { isIPv4 } from "node:net";
 import { join } from "node:path";
 import type { Config } from "../../config.ts";
 import { embeddedSecret } from "../../embedded/secrets.ts";
-import { OperatorError } from "../../domain/operator-error.ts";
+import { OperatorError } from "../../domain/fault.ts";
 
 export interface Target {
   endpoints: URL[];

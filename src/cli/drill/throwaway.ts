@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
-import { OperatorError } from "../../domain/operator-error.ts";
+import { OperatorError } from "../../domain/fault.ts";
 import { withCleanUp } from "../clean-up.ts";
 import { endpointOf, type Target } from "./target.ts";
 

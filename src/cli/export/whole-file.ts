@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { lstatSync, openSync, createWriteStream } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import { OperatorError } from "../../domain/operator-error.ts";
+import { OperatorError } from "../../domain/fault.ts";
 import { withCleanUp } from "../clean-up.ts";
 import { cannotWrite } from "../output.ts";
 

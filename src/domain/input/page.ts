@@ -4,6 +4,12 @@ import { isId } from "../id.ts";
 import { DEFAULT_PAGE_SIZE, LIMITS } from "../limits.ts";
 import { id, identifier, string, whole } from "./values.ts";
 
+/** A list's arguments as a client sent them. */
+export interface PageArguments {
+  first?: number | null;
+  after?: string | null;
+}
+
 /** Cursors are opaque to callers. The text inside is an item's id, or an `EventCursor`. */
 export function encodeCursor(text: string): string {
   return Buffer.from(text).toString("base64url");

@@ -1,11 +1,11 @@
-import { listClaims } from "../../db/claims/find.ts";
+import { listClaims, type ClaimFilter } from "../../db/claims/find.ts";
 import { canSeeClaim, requireKnown, type Caller } from "../../domain/caller.ts";
 import type { Claim } from "../../domain/claim.ts";
 import { claimCodeKey } from "../../domain/code.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { isId } from "../../domain/id.ts";
 import { checkOrThrow } from "../../domain/input/check.ts";
-import { claimPageInput } from "../../domain/input/page.ts";
+import { claimPageInput, type PageArguments } from "../../domain/input/page.ts";
 import { toPage, type Page } from "../../domain/page.ts";
 import type { Services } from "../services.ts";
 
@@ -36,7 +36,7 @@ export async function findClaimByCode(
 export async function findClaims(
   { db, loaders }: Pick<Services, "db" | "loaders">,
   caller: Caller,
-  given: object,
+  given: PageArguments & Omit<ClaimFilter, "first"> & { couponId?: string | null },
 ): Promise<Page<Claim>> {
   requireKnown(caller);
   const { couponId = null, ...filter } = checkOrThrow(claimPageInput, given);

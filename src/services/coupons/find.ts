@@ -7,10 +7,10 @@ import {
   type KnownCaller,
 } from "../../domain/caller.ts";
 import { couponCodeKey } from "../../domain/code.ts";
-import type { Coupon } from "../../domain/coupon.ts";
+import type { Coupon, CouponStatus } from "../../domain/coupon.ts";
 import { isId } from "../../domain/id.ts";
 import { checkOrThrow } from "../../domain/input/check.ts";
-import { couponPageInput } from "../../domain/input/page.ts";
+import { couponPageInput, type PageArguments } from "../../domain/input/page.ts";
 import type { Page } from "../../domain/page.ts";
 import type { Services } from "../services.ts";
 
@@ -42,7 +42,7 @@ export async function findCouponByCode(
 export function findCoupons(
   { db }: Pick<Services, "db">,
   caller: Caller,
-  given: object,
+  given: PageArguments & { status?: CouponStatus | null },
 ): Promise<Page<Coupon>> {
   requireKnown(caller);
   return listCoupons(db, { ...checkOrThrow(couponPageInput, given), onlyPublic: !isKey(caller) });

@@ -1,6 +1,9 @@
-import { canReach, requireKnown, type Caller } from "../../domain/caller.ts";
+import { canReach, requireKnown, type Caller, type KnownCaller } from "../../domain/caller.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { Fault } from "../../domain/fault.ts";
+import { LIMITS } from "../../domain/limits.ts";
+import type { Metrics } from "../../telemetry/metrics.ts";
+import { createQuota } from "../quota.ts";
 import { createLatest } from "./latest.ts";
 import type { Subscriber } from "./poll.ts";
 import { findCoupon } from "./find.ts";
@@ -11,7 +14,7 @@ const notFound = (): Fault =>
 
 /** The coupon as it stands, then its changes. A slow reader skips to the latest. */
 export async function watchCoupon(
-  services: Services,
+  services: Pick<Services, "loaders" | "subscribers" | "subscriptionQuota">,
   caller: Caller,
   id: string,
 ): Promise<AsyncIterable<Coupon>> {
@@ -39,4 +42,22 @@ export async function watchCoupon(
   };
   services.subscribers.add(subscriber);
   return latest.values;
+}
+
+/** Counts one subscription, or throws. The result ends the count. */
+export type SubscriptionQuota = (caller: KnownCaller) => () => void;
+
+/** Bounds this instance's subscriptions, and keeps their gauge. */
+export function createSubscriptionQuota(capacity: number, metrics: Metrics): SubscriptionQuota {
+  const perUser = LIMITS.userSubscriptions;
+  const quota = createQuota(`subscriptions (the limit is ${perUser})`, capacity, perUser);
+  return (caller) => {
+    quota.check(caller);
+    const release = quota.hold(caller, 1);
+    metrics.subscriptions.inc();
+    return () => {
+      release();
+      metrics.subscriptions.dec();
+    };
+  };
 }

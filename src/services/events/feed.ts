@@ -17,7 +17,7 @@ import type { FeedEvent } from "../../domain/event.ts";
 import { Contention } from "../../domain/fault.ts";
 import { isId } from "../../domain/id.ts";
 import { checkOrThrow } from "../../domain/input/check.ts";
-import { eventPageInput } from "../../domain/input/page.ts";
+import { eventPageInput, type PageArguments } from "../../domain/input/page.ts";
 import type { Page } from "../../domain/page.ts";
 import type { Logger } from "../../telemetry/log.ts";
 import { repeat, type Stop } from "../background-task.ts";
@@ -35,7 +35,7 @@ const MOST_EVENTS_PER_RUN = 20_000;
 export async function findEvents(
   { db }: Pick<Services, "db">,
   caller: Caller,
-  given: object,
+  given: PageArguments & { couponId?: string | null },
 ): Promise<Page<FeedEvent>> {
   requireKey(caller);
   const { first, after = null, couponId = null } = checkOrThrow(eventPageInput, given);
