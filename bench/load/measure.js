@@ -6,9 +6,14 @@ import { wrk } from "./wrk.js";
 const CONNECTIONS = 256;
 const WARM_UP_SHARE = 2 / 3;
 
-/** Gives the JIT compilers their time. It reads every answer, so a wrong one is shown in full. */
-export const warmUp = (bench, server, load) =>
-  measure({ ...bench, seconds: bench.seconds * WARM_UP_SHARE }, server, { ...load, read: true });
+/**
+ * Gives the JIT compilers their time: longer for more instances, which share the requests and the
+ * cores. It reads every answer, so a wrong one is shown in full.
+ */
+export function warmUp(bench, server, load) {
+  const seconds = bench.seconds * WARM_UP_SHARE * server.instances.length;
+  return measure({ ...bench, seconds }, server, { ...load, read: true });
+}
 
 /**
  * Puts a scenario's load on a server's instances, and fails unless the database agrees with the
