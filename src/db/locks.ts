@@ -1,5 +1,7 @@
 // Locks are taken in one order, so that no two transactions wait for each other:
 // the lock on redemptions, then coupons by id, then the lock on names, then claims by id.
+// An archived coupon that yields its code is locked after the names. Only its own edits could then
+// wait the other way round, and those wait briefly and try again.
 import { isId } from "../domain/id.ts";
 import type { Database } from "./database.ts";
 import { Prisma } from "./generated/client.ts";

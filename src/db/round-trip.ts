@@ -1,5 +1,5 @@
-// Sends several statements in one write, and reads their answers in one read. pg's own pipeline
-// mode ends each statement with a Sync, so the server answers each with a packet of its own.
+// Sends several statements in one write, and reads their answers in one read. So a transaction with its
+// own settings takes one round trip and not four, and holds no lock while it waits for this process.
 import { hash } from "node:crypto";
 import type pg from "pg";
 

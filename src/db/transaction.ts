@@ -57,6 +57,7 @@ const SETTINGS = `
     set_config('timezone', 'UTC', true),
     -- A batch's estimated cost can set off a compilation that takes longer than the batch.
     set_config('jit', 'off', true),
+    -- Tells the trigger refuse_outdated_checkout that this is not 0.1.0.
     set_config('coupond.format', '${STORAGE_FORMAT}', true),
     require_usable_primary(${STORAGE_FORMAT})`;
 
@@ -105,7 +106,8 @@ export async function runTransaction<Value>(
     query: async (statement) => toFound((await send(planned(asJson(statement)))).at(-1)),
     async commitWith(statement, { ctes, before, after } = {}) {
       const statements = [before, asJson(statement, ctes), after].filter((it) => it !== undefined);
-      return toFound((await commit(...statements.map(planned))).at(after ? -3 : -2));
+      const answers = (await commit(...statements.map(planned))).slice(-statements.length - 1);
+      return toFound(answers[before ? 1 : 0]);
     },
     execute: async (statement) => (await send(planned(statement))).at(-1)?.rowCount ?? 0,
     async prisma(work) {
@@ -117,7 +119,7 @@ export async function runTransaction<Value>(
   return value;
 }
 
-/** The rows travel as one JSON text, which costs far less than converting them cell by cell. */
+/** The rows travel as one JSON text, so one JSON.parse reads them all. */
 function asJson(statement: Prisma.Sql, ctes?: Prisma.Sql): Statement {
   return Prisma.sql`WITH ${ctes ? Prisma.sql`${ctes}, ` : Prisma.empty}found AS (${statement})
     SELECT json_agg(found), floor(date_part('epoch', clock_timestamp()) * 1000) FROM found`;

@@ -13,7 +13,7 @@ export interface Allowance {
 
 export const UNUSED_ALLOWANCE: Allowance = { highest: 0, gaps: [], unslotted: 0 };
 
-export function held({ highest, gaps, unslotted }: Allowance): number {
+export function usedSlots({ highest, gaps, unslotted }: Allowance): number {
   return highest - gaps.length + unslotted;
 }
 

@@ -24,15 +24,17 @@ export function checkCodes(snapshot: Snapshot, requests: readonly CodeRequest[])
   const index = new ClaimIndex(snapshot.claims.values());
   return requests.map((request) => {
     const result = decideCode(new Draft(snapshot, index), request);
-    const coupon = snapshot.coupons.get(request.couponId);
     if (result.kind === "invalid") return refusedCheck(result);
 
     const refusal = isRefusal(result) ? result : null;
     const shown = isRefusal(result) ? result.current : result.claim;
     const claim = (shown && snapshot.claims.get(shown.id)) ?? null;
+    const coupon = snapshot.coupons.get(
+      (!refusal && claim?.couponId) || request.couponId,
+    ) as Coupon;
     const { order } = request;
-    const terms = (claim ?? (coupon as Coupon)).discount;
+    const terms = (claim ?? coupon).discount;
     const priced = order && (refusal ? refusedQuote(refusal.code, order) : quote(terms, order));
-    return { refusal, coupon: coupon ?? null, claim, quote: priced };
+    return { refusal, coupon, claim, quote: priced };
   });
 }

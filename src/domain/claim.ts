@@ -37,6 +37,8 @@ export interface Claim {
   belongsToOrder: boolean;
   /** Its order took it before the rule of one claim for each order. */
   mayShareOrder: boolean;
+  /** The promo code, normalised, with which an order last took it. */
+  promoCode: string | null;
   /** Stays stored after it lapses; see `liveReservation`. */
   reservation: Reservation | null;
   redemption: Redemption | null;

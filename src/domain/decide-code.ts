@@ -11,15 +11,19 @@ import {
 import { planStep, takeStep, type StepRequest } from "./decide-transition.ts";
 import { quote } from "./discount.ts";
 import type { Draft } from "./draft.ts";
-import { conflict, UNKNOWN_CODE, type ClaimResult, type Conflict } from "./result.ts";
+import { conflict, STALE_CODE, UNKNOWN_CODE, type ClaimResult, type Conflict } from "./result.ts";
 import { holderOf } from "./snapshot.ts";
 import type { Order } from "./transitions.ts";
 
+/** What a typed text stands for: a coupon's promo code, as stored and as normalised, or a claim's code. */
+export interface CodeTarget {
+  couponId: string;
+  named: { code: string | null; promoKey: string } | { claimId: string };
+}
+
 /** Asks for an order to hold or spend whichever claim a typed code leads to. */
-export interface CodeRequest extends Claimant, StepRequest {
+export interface CodeRequest extends Claimant, StepRequest, CodeTarget {
   kind: "code";
-  /** What the text was found to be: the coupon's promo code as stored, or the code of this claim. */
-  named: { code: string | null } | { claimId: string };
   order: Order | null;
 }
 
@@ -28,22 +32,18 @@ export function decideCode(draft: Draft, request: CodeRequest): ClaimResult {
   const { caller, couponId, named, order } = request;
   const coupon = draft.coupon(couponId);
   if (!coupon) return UNKNOWN_CODE;
-  // The code has been edited since it was looked up.
-  if ("code" in named && named.code !== coupon.code) return conflict("CONTENDED");
-
   const ofOrder = order ? draft.claims("byOrder", order.id) : [];
-  const own = ofOrder.filter((claim) => claim.couponId === couponId && canSeeClaim(caller, claim));
-  const existing =
-    "claimId" in named
-      ? draft.claim(named.claimId)
-      : (own.find((claim) => liveOrderOf(claim) === order?.id) ??
-        own.find((claim) => order && claim.reversedOrders.includes(order.id)) ??
-        bestInWallet(draft, request));
+  const isStale = "code" in named && named.code !== coupon.code;
+  const own =
+    "claimId" in named ? draft.claim(named.claimId) : ordersOwn(ofOrder, request, isStale);
+  if (!own && isStale) return STALE_CODE;
+  const existing = own ?? bestInWallet(draft, request);
 
   const refusal =
     !existing && (canReach(caller, coupon) ? refuseNew(draft, request) : UNKNOWN_CODE);
   if (refusal) return refusal;
-  const claim = existing ?? { ...newClaim(coupon, request.userId, null), belongsToOrder: true };
+  const claim =
+    existing ?? Object.assign(newClaim(coupon, request.userId, null), { belongsToOrder: true });
   const step = planStep(draft, claim, request);
   if ("kind" in step) return existing ? step : blameCoupon(draft, step, claim);
 
@@ -52,12 +52,27 @@ export function decideCode(draft: Draft, request: CodeRequest): ClaimResult {
   const stale = isNewUse && checkOffer(draft, request);
   if (stale) return stale;
   if (!existing) issue(draft, request, claim);
-  if (order && isNewUse)
-    draft.changes.orders.set(
-      order.id,
-      ofOrder.map(({ id }) => id),
-    );
+  if (order && isNewUse) {
+    const known = ofOrder.map(({ id }) => id);
+    draft.changes.knownClaimsByOrder.set(order.id, known);
+    if ("promoKey" in named) step.set.promoCode = named.promoKey;
+  }
   return takeStep(draft, claim, step, request);
+}
+
+/** Of this coupon, or taken with this very code: a retry finds it even if the code has since moved. */
+function ordersOwn(ofOrder: Claim[], request: CodeRequest, isStale: boolean): Claim | undefined {
+  const { caller, couponId, named, order } = request;
+  if (!order || !("promoKey" in named)) return undefined;
+  const matching = ofOrder.filter(
+    (claim) =>
+      ((claim.couponId === couponId && !isStale) || claim.promoCode === named.promoKey) &&
+      canSeeClaim(caller, claim),
+  );
+  return (
+    matching.find((claim) => liveOrderOf(claim) === order.id) ??
+    matching.find((claim) => claim.reversedOrders.includes(order.id))
+  );
 }
 
 /** One that the order qualifies for if there is any, and then the first to expire. */
@@ -71,7 +86,7 @@ function bestInWallet(draft: Draft, request: CodeRequest): Claim | undefined {
     .sort((a, b) => misfit(a) - misfit(b) || expiry(a) - expiry(b))[0];
 }
 
-/** A user who is at the limit because another order holds their claim is told which, even if it was the last unit. */
+/** If another order holds the claim that fills the user's limit, they are told so, even if sold out. */
 function refuseNew(draft: Draft, request: CodeRequest): Conflict | null {
   const refusal = checkRoom(draft, request);
   const wantsUnit = refusal?.code === "USER_LIMIT_REACHED" || refusal?.code === "SOLD_OUT";

@@ -1,4 +1,4 @@
-import { held, UNUSED_ALLOWANCE } from "./allowance.ts";
+import { usedSlots, UNUSED_ALLOWANCE } from "./allowance.ts";
 import { canReach, SYSTEM, type KnownCaller } from "./caller.ts";
 import type { Claim } from "./claim.ts";
 import { newClaimCode } from "./code.ts";
@@ -6,7 +6,7 @@ import { obstacleToClaim, type Coupon } from "./coupon.ts";
 import { replay } from "./decide-transition.ts";
 import type { Draft } from "./draft.ts";
 import { newId } from "./id.ts";
-import { notFound, type ClaimResult, type Conflict } from "./result.ts";
+import { notFound, STALE_CODE, type ClaimResult, type Conflict } from "./result.ts";
 import { holderOf, retryOf, type Holder } from "./snapshot.ts";
 import { stepIfDue } from "./transitions.ts";
 import { checkCouponVersion, couponConflict, isExact, VERSION_LIMITS } from "./version.ts";
@@ -21,6 +21,8 @@ export interface Claimant extends Holder {
 export interface IssueRequest extends Claimant {
   kind: "issue";
   idempotencyKey: string | null;
+  /** The promo code that the coupon was found by, as stored. */
+  code?: string | null;
 }
 
 /** The terms that a shopper saw and that a claim freezes. */
@@ -33,6 +35,7 @@ export function decideIssue(draft: Draft, request: IssueRequest): ClaimResult {
   if (first) return replay(draft, first);
 
   const coupon = draft.coupon(couponId);
+  if (request.code && request.code !== coupon?.code) return STALE_CODE;
   if (!coupon || !canReach(caller, coupon)) return notFound("couponId", "coupon");
   const refusal = checkRoom(draft, request) ?? checkOffer(draft, request);
   if (refusal) return refusal;
@@ -65,7 +68,9 @@ export function checkRoom(draft: Draft, claimant: Claimant): Conflict | null {
 }
 
 export function isAtLimit(draft: Draft, holder: Holder): boolean {
-  return held(draft.allowance(holder)) >= (draft.coupon(holder.couponId)?.perUserLimit ?? Infinity);
+  return (
+    usedSlots(draft.allowance(holder)) >= (draft.coupon(holder.couponId)?.perUserLimit ?? Infinity)
+  );
 }
 
 export function checkOffer(draft: Draft, { couponId, expectation }: Claimant): Conflict | null {
@@ -97,6 +102,7 @@ export function newClaim(coupon: Coupon, userId: string, idempotencyKey: string 
     state: "AVAILABLE",
     belongsToOrder: false,
     mayShareOrder: false,
+    promoCode: null,
     reservation: null,
     redemption: null,
     releasedOrders: NO_ORDERS,
@@ -121,6 +127,6 @@ function collectOne(draft: Draft, claims: Iterable<Claim>): boolean {
  * it was if the stored claims alone fill it, or this batch's alone.
  */
 function isLimitFirm(draft: Draft, holder: Holder): boolean {
-  const stored = held(draft.snapshot.allowances.get(holderOf(holder)) ?? UNUSED_ALLOWANCE);
-  return stored === 0 || stored === held(draft.allowance(holder));
+  const stored = usedSlots(draft.snapshot.allowances.get(holderOf(holder)) ?? UNUSED_ALLOWANCE);
+  return stored === 0 || stored === usedSlots(draft.allowance(holder));
 }

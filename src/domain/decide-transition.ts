@@ -35,15 +35,15 @@ export function planStep(draft: Draft, claim: Claim, request: StepRequest): Step
   const circumstances: Circumstances = { caller, coupon, orderHasOther: other !== undefined };
 
   const step = request.transition(claim, circumstances);
-  if (step === "REPLAY") return replay(draft, claim);
+  if (step === "NO_CHANGE") return replay(draft, claim);
   if (step === "PAUSED") return conflict(step, coupon);
   if (step === "ORDER_HAS_COUPON") return conflict(step, other);
   if (typeof step === "string") return conflict(step, claim);
   if (isRefusal(step)) return step;
   const { state } = step.set;
   const movesStock = state === "RETURNED" || (state === "AVAILABLE" && claim.belongsToOrder);
-  const isFull = movesStock && coupon.version >= VERSION_LIMITS.cancellation;
-  return isFull ? conflict("VERSION_LIMIT_REACHED", claim) : step;
+  const isAtVersionLimit = movesStock && coupon.version >= VERSION_LIMITS.cancellation;
+  return isAtVersionLimit ? conflict("VERSION_LIMIT_REACHED", claim) : step;
 }
 
 export function takeStep(
@@ -54,7 +54,7 @@ export function takeStep(
 ): ClaimResult {
   const { caller, orderId } = request;
   if (orderId !== undefined && liveOrderOf(claim) !== orderId) {
-    draft.changes.redeemable.add(claim.couponId);
+    draft.changes.mustBeUnpaused.add(claim.couponId);
     // The order's earlier hold has lapsed, but is still stored, and so still in the unique index.
     for (const other of othersOfOrder(draft, claim, request)) {
       draft.apply(other, endLapsedHold(other) as Step, SYSTEM.actor);

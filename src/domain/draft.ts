@@ -9,8 +9,8 @@ import { giveBack, type Step } from "./transitions.ts";
 export interface StockMove {
   before: Coupon;
   /** The coupon after each claim or cancellation, in order. */
-  steps: Coupon[];
-  /** The least stock from which the steps never go below zero. */
+  states: Coupon[];
+  /** The least stock from which it never goes below zero. */
   needs: number;
   /** Whether an answer rests on the very version that was read, and not only on enough stock. */
   exact: boolean;
@@ -25,9 +25,9 @@ export interface Changes {
   /** Stored claims that a replay acknowledges. */
   replayed: Map<string, Claim>;
   /** Coupons whose claims go to new orders, so whose redemptions must still not be paused. */
-  redeemable: Set<string>;
-  /** Orders that take a claim by code, and the claims known to be theirs. No other may be reversed. */
-  orders: Map<string, string[]>;
+  mustBeUnpaused: Set<string>;
+  /** For orders that take a claim by code. The write fails if one has a reversal on any other claim. */
+  knownClaimsByOrder: Map<string, string[]>;
   events: AuditEvent[];
 }
 
@@ -57,14 +57,14 @@ export class Draft {
       created: new Map(),
       updated: new Map(),
       replayed: new Map(),
-      redeemable: new Set(),
-      orders: new Map(),
+      mustBeUnpaused: new Set(),
+      knownClaimsByOrder: new Map(),
       events: [],
     };
   }
 
   coupon(id: string): Coupon | undefined {
-    return this.changes.moves.get(id)?.steps.at(-1) ?? this.snapshot.coupons.get(id);
+    return this.changes.moves.get(id)?.states.at(-1) ?? this.snapshot.coupons.get(id);
   }
 
   /** A snapshot holds the coupon of each of its claims. */
@@ -146,22 +146,22 @@ export class Draft {
     after.updatedAt = Math.max(updatedAt, asOf);
     const move = this.changes.moves.get(id) ?? {
       before: coupon,
-      steps: [],
+      states: [],
       needs: 0,
       exact: false,
     };
-    if (move.steps.push(after) === 1) this.changes.moves.set(id, move);
+    if (move.states.push(after) === 1) this.changes.moves.set(id, move);
     move.needs = Math.max(move.needs, move.before.stock - after.stock);
     return after;
   }
 }
 
-/** Corrects the coupons that the answers show, so that each is a state that really existed. */
+/** Makes each coupon that an answer shows a state that really existed. Answers hold these very objects. */
 export function rebase({ moves }: Changes, drifts: Drift[]): void {
   for (const { id, version, stock } of drifts) {
-    for (const step of moves.get(id)?.steps ?? []) {
-      step.version += version;
-      step.stock += stock;
+    for (const state of moves.get(id)?.states ?? []) {
+      state.version += version;
+      state.stock += stock;
     }
   }
 }

@@ -1,4 +1,4 @@
-/** Every fixed limit on what a client may send. The manual's table of limits mirrors this one. */
+/** The named limits on what a client may send. The manual's table of limits mirrors this one. */
 export const LIMITS = {
   keyBodyBytes: 4 * 1024 * 1024,
   userBodyBytes: 100 * 1024,

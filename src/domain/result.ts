@@ -103,6 +103,9 @@ export const UNKNOWN_CODE = invalid("NOT_FOUND", [
   { path: ["code"], message: "is neither a promo code nor the code of one of this user's claims" },
 ]);
 
+/** The coupon has lost the promo code since the request looked it up. */
+export const STALE_CODE = conflict("CONTENDED");
+
 export function isRefusal(value: object): value is Refusal {
   return "kind" in value && (value.kind === "conflict" || value.kind === "invalid");
 }

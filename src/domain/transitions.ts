@@ -22,7 +22,7 @@ export interface Circumstances {
 export type Transition = (
   claim: Claim,
   circumstances: Circumstances,
-) => Step | "REPLAY" | ConflictCode | Invalid;
+) => Step | "NO_CHANGE" | ConflictCode | Invalid;
 
 export interface Step {
   type: ClaimEventType;
@@ -37,7 +37,7 @@ const RELEASES_REMEMBERED = 20;
 export function reserve(order: Order, ttlSeconds: number): Transition {
   return (claim, circumstances) => {
     const { id: orderId, subtotal, currency } = order;
-    if (claim.redemption?.orderId === orderId) return "REPLAY";
+    if (claim.redemption?.orderId === orderId) return "NO_CHANGE";
     // Even the holder is checked: its cart may have changed, and it is about to take a payment.
     const code = obstacleToUse(claim, circumstances, order);
     if (code) return code;
@@ -49,7 +49,7 @@ export function reserve(order: Order, ttlSeconds: number): Transition {
       held.currency === currency &&
       held.ttlSeconds === ttlSeconds
     ) {
-      return "REPLAY";
+      return "NO_CHANGE";
     }
     const expiresAt = claim.asOf + ttlSeconds * 1000;
     const reservation = { orderId, expiresAt, terms: { subtotal, currency, ttlSeconds } };
@@ -65,9 +65,9 @@ export function release(orderId: string): Transition {
   return (claim) => {
     if (isHeldBy(claim, orderId)) return endHold(claim, { orderId });
     if (claim.redemption?.orderId === orderId) return "ALREADY_REDEEMED";
-    if (claim.releasedOrders.includes(orderId)) return "REPLAY";
+    if (claim.releasedOrders.includes(orderId)) return "NO_CHANGE";
     if (claim.redemption) return "ALREADY_REDEEMED";
-    return liveReservation(claim) ? "ALREADY_RESERVED" : "REPLAY";
+    return liveReservation(claim) ? "ALREADY_RESERVED" : "NO_CHANGE";
   };
 }
 
@@ -77,7 +77,7 @@ export function redeem(order: Order): Transition {
     if (claim.redemption?.orderId === orderId) {
       const spent = claim.redemption;
       const isKnown = subtotal === spent.subtotal || subtotal === spent.firstSubtotal;
-      if (isKnown && currency === spent.currency) return "REPLAY";
+      if (isKnown && currency === spent.currency) return "NO_CHANGE";
       const message = `has already redeemed this claim, for ${spent.subtotal} ${spent.currency}`;
       return invalid("IDEMPOTENCY_KEY_REUSED", [{ path: ["order", "id"], message }]);
     }
@@ -103,7 +103,7 @@ export function adjust(order: Order): Transition {
     if (reversedOrders.includes(orderId)) return "ORDER_REVERSED";
     if (spent?.orderId !== orderId) return "NOT_REDEEMED";
     if (currency !== spent.currency) return "CURRENCY_MISMATCH";
-    if (subtotal === spent.subtotal) return "REPLAY";
+    if (subtotal === spent.subtotal) return "NO_CHANGE";
 
     const { amountOff, total } = quote(discount, order);
     const firstSubtotal = spent.firstSubtotal ?? spent.subtotal;
@@ -119,7 +119,7 @@ export function adjust(order: Order): Transition {
 /** It also takes an order that only holds the claim: its refund notice has overtaken its payment's. */
 export function reverse(orderId: string, restore: boolean): Transition {
   return (claim) => {
-    if (claim.reversedOrders.includes(orderId)) return "REPLAY";
+    if (claim.reversedOrders.includes(orderId)) return "NO_CHANGE";
     const { redemption, reservation } = claim;
     if (redemption?.orderId !== orderId && !isHeldBy(claim, orderId)) return "NOT_REDEEMED";
 
@@ -139,7 +139,7 @@ export function reverse(orderId: string, restore: boolean): Transition {
 }
 
 export const cancel: Transition = (claim, { caller }) => {
-  if (claim.state === "RETURNED") return "REPLAY";
+  if (claim.state === "RETURNED") return "NO_CHANGE";
   const status = claimStatus(claim);
   const isUncollected = status === "CANCELLED" && claim.state === "RESERVED";
   if (isUncollected || (status === "EXPIRED" && isKey(caller))) return giveBack(claim);
@@ -148,14 +148,14 @@ export const cancel: Transition = (claim, { caller }) => {
 
 /** Voids an unspent claim. Its unit and its slot stay taken. */
 export const revoke: Transition = (claim) => {
-  if (!isUnspent(claim)) return "REPLAY";
+  if (!isUnspent(claim)) return "NO_CHANGE";
   const set = { ...withoutReservation(claim), state: "VOIDED" } as const;
   return { type: "claim.revoked", set, details: {} };
 };
 
 export function extend(expiresAt: number): Transition {
   return (claim) => {
-    if (!isUnspent(claim) || (claim.expiresAt ?? Infinity) >= expiresAt) return "REPLAY";
+    if (!isUnspent(claim) || (claim.expiresAt ?? Infinity) >= expiresAt) return "NO_CHANGE";
     const details = { expiresAt: isoTime(expiresAt) };
     return { type: "claim.extended", set: { expiresAt }, details };
   };
@@ -178,7 +178,7 @@ export function giveBack(claim: Claim): Step {
   return { type: "claim.cancelled", set, details: {} };
 }
 
-export function isHeldBy(claim: Claim, orderId: string): boolean {
+function isHeldBy(claim: Claim, orderId: string): boolean {
   return liveReservation(claim)?.orderId === orderId;
 }
 

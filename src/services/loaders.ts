@@ -19,7 +19,7 @@ export interface Loaders {
   couponByCode: DataLoader<string, Coupon | null>;
   claim: DataLoader<string, Claim | null>;
   claimByCode: DataLoader<string, Claim | null>;
-  claimOfOrder: DataLoader<string, { id: string; couponId: string } | null>;
+  claimOfOrder: DataLoader<string, Claim | null>;
   codeCheck: DataLoader<CodeRequest, CodeCheck>;
   claimsOfCoupon: DataLoader<CouponClaims, Promise<Page<Claim>>>;
 }
@@ -39,7 +39,7 @@ export function createLoaders(db: Database): Loaders {
     claimByCode: byKey((codes) => readClaims(db, "code", codes)),
     claimOfOrder: byKey((orderIds) => readOrderClaims(db, orderIds)),
     codeCheck: new DataLoader(
-      async (requests) => checkCodes(await readSnapshot(db, requests), requests),
+      async (requests) => checkCodes(await readSnapshot(db, requests, 1), requests),
       { ...OPTIONS, maxBatchSize: LIMITS.bulkSize },
     ),
     claimsOfCoupon: new DataLoader(async (wanted) => loadPages(db, wanted), {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { probeWrite, type Database } from "../db/database.ts";
+import type { Database } from "../db/database.ts";
+import { probeWrite } from "../db/health.ts";
 import { probeRedis, type Redis } from "../redis/connect.ts";
 
 const PROBE_TIMEOUT_MS = 1_000;

@@ -11,7 +11,8 @@ import { createKeyedSemaphore, type KeyedSemaphore } from "./batching/keyed-sema
 import { Scheduler } from "./batching/scheduler.ts";
 import { writeClaims, type ClaimJob } from "./claims/pipeline.ts";
 import { createStrategy, type Strategy } from "./claims/strategies.ts";
-import { writeCouponEdits } from "./coupons/edit.ts";
+import { createRecentCodes, type RecentCodes } from "./codes/look-up.ts";
+import { writeCouponEdits } from "./coupons/pipeline.ts";
 import type { Subscriber } from "./coupons/poll.ts";
 import { createSubscriptionQuota, type SubscriptionQuota } from "./coupons/watch.ts";
 import { createLoaders, type Loaders } from "./loaders.ts";
@@ -23,6 +24,7 @@ export interface Services {
   db: Database;
   metrics: Metrics;
   loaders: Loaders;
+  recentCodes: RecentCodes;
   /** Batches every change to claims, and writes it by `claims/pipeline.ts`. */
   claimWrites: Scheduler<ClaimJob, ClaimResult[]>;
   /** Where a single claim goes: `claimWrites`, unless COUPOND_STRATEGY names another way. */
@@ -63,6 +65,7 @@ export function createServices(
     db,
     metrics,
     loaders: createLoaders(db),
+    recentCodes: createRecentCodes(),
     claimWrites,
     submitClaim: createStrategy(config.COUPOND_STRATEGY, {
       ...options,

@@ -58,7 +58,7 @@ export function fakeDatabase({ maxQueue = 10_000, lockWaits = { free: 2 } } = {}
       await sleep(WRITE_MS);
       if (has("outage")) throw new Error();
       if (has("rejected")) throw new Rejection();
-      if (has("conflict") || (has("race") && !locking.first)) throw new Contention();
+      if (has("conflict") || (has("race") && !locking.lockFirst)) throw new Contention();
       db.written.push(...batch.names);
       return batch.names.map((name) => `wrote ${name}`);
     } finally {

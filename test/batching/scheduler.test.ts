@@ -14,7 +14,7 @@ describe("batches", () => {
     const db = fakeDatabase();
     db.submit("a", ["A"]);
     await pass(0);
-    expect(db.batches).toMatchObject([{ names: ["a"], first: false, waitFor: undefined }]);
+    expect(db.batches).toMatchObject([{ names: ["a"], lockFirst: false, waitFor: undefined }]);
   });
 
   test("jobs that arrive during a write share the next, in order, and get their own answers", async () => {
@@ -28,14 +28,24 @@ describe("batches", () => {
     expect(db.answers).toEqual({ a: "wrote a", b: "wrote b", c: "wrote c", d: "wrote d" });
   });
 
-  test("rows share a batch, and two batches are in flight at most", async () => {
+  test("rows share a batch", async () => {
     const db = fakeDatabase();
     for (const name of "abcd") {
       db.submit(name, [name]);
       await pass(1);
     }
     await pass(100);
-    expect(namesIn(db)).toEqual(["a", "b", "c d"]);
+    expect(namesIn(db)).toEqual(["a", "b c d"]);
+  });
+
+  test("a second batch starts beside a slow one, and no third", async () => {
+    const db = fakeDatabase();
+    for (const name of "abc") {
+      db.locked.add(name);
+      db.submit(name, [name]);
+      await pass(name === "c" ? 5 : 21);
+    }
+    expect([...db.running].map(({ names }) => names)).toEqual([["a"], ["b"]]);
   });
 
   test("a long queue is written a thousand requests at a time", async () => {
@@ -67,7 +77,7 @@ describe("failures", () => {
     db.submit("a", ["A"], { fault: "race" });
     db.submit("b", ["A"]);
     await pass(100);
-    expect(db.batches.map(({ first }) => first)).toEqual([false, true]);
+    expect(db.batches.map(({ lockFirst }) => lockFirst)).toEqual([false, true]);
     expect(db.written).toEqual(["a", "b"]);
   });
 
@@ -119,7 +129,7 @@ describe("a locked row", () => {
     db.submit("later", ["L"]);
     await pass(100);
     expect(db.written).toEqual(["free", "stuck", "later"]);
-    expect(db.batches.at(-1)).toMatchObject({ first: false, waitFor: undefined });
+    expect(db.batches.at(-1)).toMatchObject({ lockFirst: false, waitFor: undefined });
   });
 
   test("holds up a job that needs it second, but not the lane of that job's first row", async () => {
@@ -130,11 +140,11 @@ describe("a locked row", () => {
     expect(db.answers).toEqual({ free: "wrote free" });
   });
 
-  test("sends a divisible job back, and at once if the row is known to be locked", async () => {
+  test("sends a failsIfLocked job back, and at once if the row is known to be locked", async () => {
     const db = withLocked(["L"]);
-    db.submit("first", ["A", "L"], { divisible: true });
+    db.submit("first", ["A", "L"], { failsIfLocked: true });
     await pass(100);
-    db.submit("second", ["A", "L"], { divisible: true });
+    db.submit("second", ["A", "L"], { failsIfLocked: true });
     await pass(0);
     expect(db.answers).toEqual({ first: "LockTimeout", second: "LockTimeout" });
     expect(namesIn(db)).toEqual(["first"]);
@@ -188,7 +198,7 @@ test("whatever happens, each job is written at most once and told the truth in b
   const row = fc.constantFrom(..."ABCD");
   const job = fc.record({
     rows: fc.uniqueArray(row, { minLength: 1, maxLength: 3 }),
-    kind: fc.constantFrom("plain", "plain", "alone", "divisible"),
+    kind: fc.constantFrom("plain", "plain", "alone", "failsIfLocked"),
     fault: fc.constantFrom(...Array(8).fill(null), "race", "conflict", "rejected", "outage"),
   });
   const step = fc.oneof(
@@ -223,7 +233,7 @@ test("whatever happens, each job is written at most once and told the truth in b
     expect(db.written.toSorted((a, b) => a - b)).toEqual(toldYes);
     for (const { n, kind, fault } of jobs) {
       if (db.answers[n] === "Rejection") expect(fault).toBe("rejected");
-      if (db.answers[n] === "LockTimeout") expect(kind).toBe("divisible");
+      if (db.answers[n] === "LockTimeout") expect(kind).toBe("failsIfLocked");
     }
     expect(most.waiting).toBeLessThanOrEqual(budget);
     expect(most.sharing).toBeLessThanOrEqual(2);
@@ -241,6 +251,13 @@ test("a job that waits for a row which it did not name fails alone", async () =>
   db.submit("a", ["A"]);
   db.submit("b", ["B"], { unnamedRow: "X" });
   db.submit("c", ["C"]);
+  for (const n of range(100)) {
+    db.submit(n, ["A"]);
+    await pass(10);
+  }
+  expect(db.answers).toMatchObject({ a: "wrote a", c: "wrote c", 0: "wrote 0" });
   await pass(2 * LOCK_TIMEOUT_MS);
-  expect(db.answers).toEqual({ a: "wrote a", b: "Contention", c: "wrote c" });
+  const failed = Object.entries(db.answers).filter(([name, answer]) => answer !== `wrote ${name}`);
+  expect(failed).toEqual([["b", "Contention"]]);
+  expect(db.written).toHaveLength(102);
 });

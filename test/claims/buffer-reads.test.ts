@@ -166,3 +166,21 @@ describe(`a user with ${MANY} claims touches no more pages than a user with one`
     await expectNoMore("OK");
   });
 });
+
+test(`a user who has given back ${MANY} claims costs no more than one who has given back one`, async () => {
+  const buffers = {};
+  for (const [userId, copies] of Object.entries({ light: 0, heavy: MANY })) {
+    const code = `CHURN-${userId}`;
+    const { id: couponId } = await app.newCoupon({ code, perUserLimit: 2 });
+    const claim = async () => (await app.service.claimCoupon({ couponId, userId })).claim;
+    const [{ id }, kept] = [await claim(), await claim()];
+    await app.service.cancelClaim({ id });
+    await copy("claims", id, copies, "'slot', 1");
+    await app.service.redeemClaim({
+      id: kept.id,
+      order: { id: code, subtotal: 1, currency: "USD" },
+    });
+    buffers[userId] = await buffersFor(() => app.service.checkCode({ code, userId }));
+  }
+  expect(buffers.heavy).toBeLessThanOrEqual(buffers.light + 10);
+});

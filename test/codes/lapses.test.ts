@@ -132,12 +132,14 @@ describe.each(["batch", "optimistic"])("before it is collected, under %s", (stra
     const [byCode, byId] = [cart(service, coupon), cart(service, coupon)];
     await byCode.reserve();
     const { id } = (await byId.reserve()).claim;
+    const { userId } = await walletClaim(app, coupon);
     const { queued } = await whileLocked(app, coupon.id, async () => {
       const queued = cart(service, coupon).reserve();
       await eventually(() => waitingForLocks(app));
       expect(outcome(await byCode.reserve(6000))).toBe("OK");
       expect(outcome(await byCode.redeem())).toBe("OK");
       expect(outcome(await service.redeemClaim({ id, order: order(byId.orderId) }))).toBe("OK");
+      expect(outcome(await cart(service, coupon, userId).redeem())).toBe("OK");
       return { queued };
     });
     expect(outcome(await queued)).toBe("OK");

@@ -362,3 +362,56 @@ describe("an order", () => {
     expect(await list({ after: pageInfo.endCursor })).toEqual(["reversed"]);
   });
 });
+
+describe("when the promo code has changed since the order used it", () => {
+  const change = ({ id }, code) => app.admin.updateCoupon({ id, match: "ANY", patch: { code } });
+
+  test("the order's payment and its retry still reach its claim, and no other order's does", async () => {
+    const coupon = await newPromo(app);
+    const { reserve, redeem, check } = cart(app.service, coupon);
+    const { claim } = await reserve();
+    await change(coupon, null);
+    expect(outcome(await cart(app.service, coupon).reserve())).toBe("NOT_FOUND");
+    expect(await check()).toMatchObject({ usable: true, claim: { id: claim.id } });
+    expect(await redeem()).toMatchObject({ replayed: false, claim: { id: claim.id } });
+    expect(await redeem()).toMatchObject({ replayed: true, claim: { id: claim.id } });
+  });
+
+  test("a late payment notice does not spend the coupon that has the code now", async () => {
+    const old = await newPromo(app);
+    const [paid, refunded] = [cart(app.service, old), cart(app.service, old)];
+    await paid.redeem();
+    await refunded.refund((await refunded.redeem()).claim);
+    await app.admin.archiveCoupon({ id: old.id });
+    const next = await app.newCoupon({ code: old.code });
+
+    expect((await cart(app.service, old).redeem()).claim.coupon.id).toBe(next.id);
+    expect(outcome(await paid.redeem())).toBe("REPLAYED");
+    expect(outcome(await refunded.redeem())).toBe("ORDER_REVERSED");
+    expect((await app.admin.coupon({ id: next.id })).issued).toBe(1);
+  });
+
+  test("claimCode and checkCode follow the code to its new coupon", async () => {
+    for (const field of ["claimCode", "checkCode"]) {
+      const [first, second] = [await newPromo(app), await app.newCoupon()];
+      const couponOf = async (userId) => {
+        const { claim, coupon } = await app.service[field]({ code: first.code, userId });
+        return (coupon ?? claim.coupon).id;
+      };
+      expect(await couponOf("ann")).toBe(first.id);
+      await change(first, null);
+      await change(second, first.code);
+      expect(await couponOf("bob")).toBe(second.id);
+    }
+  });
+});
+
+test("of a large wallet, the claim that expires first is used", async () => {
+  const coupon = await newPromo(app, { quantity: 100, perUserLimit: null });
+  const claims = Array(50).fill({ couponId: coupon.id, userId: "collector" });
+  await app.service.claimCoupons({ claims });
+  const patch = { claimLifetimeSeconds: 600 };
+  await app.admin.updateCoupon({ id: coupon.id, match: "ANY", patch });
+  const { id } = await walletClaim(app, coupon, "collector");
+  expect((await cart(app.service, coupon, "collector").redeem()).claim.id).toBe(id);
+});

@@ -135,7 +135,7 @@ describe("planted faults", () => {
       return statement.replace(/:(coupon|fresh|spent)/g, (_, name) => targets[n][name]);
     });
     await app.sql(
-      `DO $$ BEGIN DROP INDEX claims_slot_key, claims_wallet_key; ${plants.join(";")}; END $$`,
+      `DO $$ BEGIN DROP INDEX claims_slot_key, claims_idempotency_key; ${plants.join(";")}; END $$`,
     );
     report = await verify(app);
   });

@@ -55,7 +55,7 @@ export function editSnapshotOf(coupons) {
 /** The rows once the changes are written. */
 export function written({ coupons, claims = [] }, { moves, created, updated }) {
   return {
-    coupons: coupons.map((coupon) => moves.get(coupon.id)?.steps.at(-1) ?? coupon),
+    coupons: coupons.map((coupon) => moves.get(coupon.id)?.states.at(-1) ?? coupon),
     claims: [
       ...claims.map((claim) => updated.get(claim.id)?.after ?? claim),
       ...[...created.values()].map(({ coupon, ...claim }) => claim),

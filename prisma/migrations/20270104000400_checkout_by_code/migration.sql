@@ -8,6 +8,7 @@ ALTER TABLE coupons
 ALTER TABLE claims
   ADD belongs_to_order boolean NOT NULL DEFAULT false,
   ADD may_share_order  boolean NOT NULL DEFAULT true,
+  ADD promo_code       text,
   ADD hold_terms       jsonb,
   ADD first_subtotal   bigint;
 ALTER TABLE claims ALTER may_share_order SET DEFAULT false;

@@ -2,21 +2,31 @@
 import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { textArray } from "../sql.ts";
-import { HAS_STATUS, LAPSED } from "./find.ts";
+import { EXPIRY, HAS_STATUS, LAPSED, OF_HOLDER } from "./conditions.ts";
 
 const { sql } = Prisma;
 
-const expired = (couponId: Prisma.Sql, filter: Prisma.Sql, limit: number | null): Prisma.Sql => sql`
-  SELECT * FROM claims WHERE coupon_id = ${couponId} AND ${HAS_STATUS.EXPIRED} AND ${filter}
+const expired = (couponId: Prisma.Sql, limit: number): Prisma.Sql => sql`
+  SELECT * FROM claims WHERE coupon_id = ${couponId} AND ${HAS_STATUS.EXPIRED}
   ORDER BY expires_at LIMIT ${limit}`;
 
-/** For a row with a coupon's `id` and "restockExpired": up to `limit` of each kind that pass the filter. */
-export function dueClaims(filter: Prisma.Sql, limit: number | null): Prisma.Sql {
+/** Up to `limit` of each kind, for an outer row `coupon`. */
+export function dueOfCoupon(limit: number): Prisma.Sql {
   return sql`
-    (SELECT * FROM claims WHERE coupon_id = coupon.id AND ${LAPSED} AND ${filter}
-     ORDER BY reserved_until LIMIT ${limit})
+    (SELECT * FROM claims WHERE coupon_id = coupon.id AND ${LAPSED} ORDER BY reserved_until LIMIT ${limit})
     UNION ALL
-    (${expired(sql`coupon.id`, sql`coupon."restockExpired" AND ${filter}`, limit)})`;
+    SELECT * FROM (${expired(sql`coupon.id`, limit)}) expired WHERE coupon."restockExpired"`;
+}
+
+/** Up to `limit` of each kind, for an outer row of `allowancesOfHolders`. */
+export function dueOfHolder(limit: number): Prisma.Sql {
+  // The state is left unnamed, or the index of all of the coupon's lapses would fit too.
+  return sql`
+    (SELECT * FROM claims WHERE ${OF_HOLDER.unspent} AND belongs_to_order = true
+       AND reserved_until <= now() ORDER BY ${EXPIRY} LIMIT ${limit})
+    UNION ALL
+    (SELECT * FROM claims WHERE ${OF_HOLDER.unspent} AND belongs_to_order = false AND restock_expired
+       AND ${EXPIRY} <= now() AND (reserved_until > now()) IS NOT TRUE ORDER BY ${EXPIRY} LIMIT ${limit})`;
 }
 
 /** Up to `limit` of each kind, on any coupon but those excepted. */
@@ -30,7 +40,7 @@ export async function findDueClaims(
        AND coupon_id <> ALL(${textArray(except)})
      ORDER BY coupon_id, reserved_until LIMIT ${limit})
     UNION ALL
-    (SELECT due.id, due.coupon_id FROM coupons, LATERAL (${expired(sql`coupons.id`, sql`true`, limit)}) due
+    (SELECT due.id, due.coupon_id FROM coupons, LATERAL (${expired(sql`coupons.id`, limit)}) due
      WHERE restock_expired AND coupons.id <> ALL(${textArray(except)}) LIMIT ${limit})`);
   return rows;
 }

@@ -3,6 +3,7 @@ import { toPage, type Page, type PageRequest } from "../../domain/page.ts";
 import type { Database, Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { FILTER_TIME, json, textArray } from "../sql.ts";
+import { claimsOfOrder, HAS_CLAIMED, HAS_STATUS, LAPSED } from "./conditions.ts";
 import { toClaim, type ClaimRow } from "./rows.ts";
 
 const { sql, empty, raw } = Prisma;
@@ -13,42 +14,10 @@ export interface ClaimFilter extends PageRequest {
   status?: ClaimStatus | null;
 }
 
-const UNHELD = sql`state IN ('AVAILABLE', 'RESERVED') AND (reserved_until > now()) IS NOT TRUE
-  AND NOT belongs_to_order`;
-
-/** A claim that belongs to an order whose hold has run out. */
-export const LAPSED = sql`state = 'RESERVED' AND belongs_to_order AND reserved_until <= now()`;
-
-/** `claimStatus` again, in the terms of the partial indexes. A test holds them equal. */
-export const HAS_STATUS: Record<ClaimStatus, Prisma.Sql> = {
-  AVAILABLE: sql`${UNHELD} AND (expires_at <= now()) IS NOT TRUE`,
-  EXPIRED: sql`${UNHELD} AND expires_at <= now()`,
-  RESERVED: sql`state = 'RESERVED' AND reserved_until > now()`,
-  REDEEMED: sql`state = 'REDEEMED'`,
-  CANCELLED: sql`(state IN ('RETURNED', 'VOIDED') OR ${LAPSED})`,
-};
-
-// These three are for a row with a "couponId" and a "userId", and fit claims_wallet_key alone.
-const OF_USER = sql`user_id || E'\n' || coupon_id = "userId" || E'\n' || "couponId"`;
-export const IN_WALLET = sql`${OF_USER} AND belongs_to_order = false`;
-/** True or null. */
-export const HAS_CLAIMED = sql`(
-  SELECT true FROM claims WHERE ${OF_USER} ORDER BY belongs_to_order, idempotency_key LIMIT 1)`;
-
-/** The claims that are stored with the order, and those whose use by it was reversed. */
-export function claimsOfOrder(orderId: Prisma.Sql): Prisma.Sql {
-  return sql`
-    (SELECT * FROM claims WHERE order_id = ${orderId} OFFSET 0)
-    UNION ALL
-    SELECT claim.* FROM reversals, LATERAL (
-      SELECT * FROM claims WHERE id >= claim_id ORDER BY id LIMIT 1) claim
-    WHERE reversals.order_id = ${orderId} AND claim.id = claim_id`;
-}
-
 /** Sorts after every id. */
 const START = "~";
 
-/** The order holds the plan to the key's own index, even if it is made on an empty table. */
+/** The ORDER BY holds the plan to the key's own index, even if it is made on an empty table. */
 export async function readClaims(
   db: Session,
   by: "id" | "code",
@@ -60,16 +29,16 @@ export async function readClaims(
   return new Map(rows.map((row) => [row[by], toClaim(row, now)]));
 }
 
-/** For each order, the claim that is stored with it, if any. */
+/** For each order, the claim that it holds or has spent, if any. */
 export async function readOrderClaims(
   db: Session,
   orderIds: Iterable<string>,
-): Promise<Map<string, { id: string; couponId: string }>> {
-  const { rows } = await db.query<{ id: string; couponId: string; orderId: string }>(sql`
-    SELECT id, coupon_id AS "couponId", order_id AS "orderId" FROM claims
+): Promise<Map<string, Claim>> {
+  const { rows, now } = await db.query<ClaimRow>(sql`
+    SELECT * FROM claims
     WHERE order_id = ANY(${textArray(orderIds)}) AND (reserved_until <= now()) IS NOT TRUE
     ORDER BY order_id`);
-  return new Map(rows.map((row) => [row.orderId, row]));
+  return new Map(rows.map((row) => [row.order_id, toClaim(row, now)]));
 }
 
 /** The ids of a coupon's claims that are not spent or cancelled, or of those that expire too soon. */
@@ -121,6 +90,7 @@ function pageQuery(filter: ClaimFilter, ofCoupon: boolean): Prisma.Sql {
     sql`${column} >= ${owner} AND (${column}, id) < (${owner}, ${before})
         ORDER BY ${column} DESC, id DESC`;
 
+  // With a user too, the coupon is compared by IS NOT DISTINCT FROM, which no index serves.
   let newest = sql`id < ${before} ORDER BY id DESC`;
   if (ofCoupon) newest = newestOf(raw("coupon_id"), raw("wanted.id"));
   if (userId) newest = newestOf(raw("user_id"), sql`${userId}`);

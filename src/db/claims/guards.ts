@@ -12,27 +12,35 @@ const { sql } = Prisma;
  * The guard is what the decision rests on: the coupon is unedited, and its stock suffices. Another
  * instance's sale does not fail it. Rows are locked in the order of the index, so by id.
  * A unit that another writer has just given back fails the guard, before it can break the constraint.
- * Each row says how far other writers had moved the coupon.
+ * Each row is a `Drift`: not the version and the stock, but how far other writers had moved them.
  */
 export function moveStock(moves: StockMove[], now: number): Prisma.Sql {
   const byId: Record<string, unknown> = {};
-  for (const { before, steps, needs, exact } of moves) {
+  for (const { before, states, needs, exact } of moves) {
     const { version, stock, fieldVersions } = before;
-    const taken = stock - (steps.at(-1) as Coupon).stock;
-    byId[before.id] = { version, stock, fieldVersions, needs, exact, taken, steps: steps.length };
+    const units = stock - (states.at(-1) as Coupon).stock;
+    byId[before.id] = {
+      version,
+      stock,
+      fieldVersions,
+      needs,
+      exact,
+      units,
+      changes: states.length,
+    };
   }
   const given = (name: string): Prisma.Sql => Prisma.raw(`(moves -> id -> '${name}')::int`);
   return sql`
     UPDATE coupons
-    SET stock = stock - ${given("taken")}, version = version + ${given("steps")},
+    SET stock = stock - ${given("units")}, version = version + ${given("changes")},
         updated_at = greatest(updated_at, ${new Date(now)})
     FROM (SELECT ${jsonb(byId)} AS moves) given
     WHERE id = ANY(${textArray(Object.keys(byId))})
       AND field_versions = moves -> id -> 'fieldVersions' AND stock >= ${given("needs")}
-      AND stock - ${given("taken")} <= quantity
+      AND stock - ${given("units")} <= quantity
       AND (version = ${given("version")} OR NOT (moves -> id -> 'exact')::boolean)
-    RETURNING id, version - ${given("steps")} - ${given("version")} AS version,
-              stock + ${given("taken")} - ${given("stock")} AS stock`;
+    RETURNING id, version - ${given("changes")} - ${given("version")} AS version,
+              stock + ${given("units")} - ${given("stock")} AS stock`;
 }
 
 /** Guarded on each claim's version. */
@@ -74,7 +82,7 @@ export function findUnpaused(couponIds: string[]): Prisma.Sql {
  * An order may have spent a claim and been refunded since the snapshot, which leaves nothing in the
  * index of orders. This is a statement of its own, so that it sees what committed during the write.
  */
-export function requireNoNewReversal({ orders, updated }: Changes): Prisma.Sql {
+export function requireNoNewReversal({ knownClaimsByOrder: orders, updated }: Changes): Prisma.Sql {
   const known = [...orders.values(), ...updated.keys()].flat();
   return sql`
     SELECT require_no_conflict(NOT EXISTS (

@@ -5,8 +5,9 @@ import { COUPON_COLUMNS, toCouponMap, type CouponRow } from "../coupons/columns.
 import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { textArray } from "../sql.ts";
-import { dueClaims } from "./due.ts";
-import { claimsOfOrder, HAS_CLAIMED, HAS_STATUS, IN_WALLET } from "./find.ts";
+import { allowancesOfHolders } from "./allowances.ts";
+import { claimsOfOrder, EXPIRY, HAS_CLAIMED, OF_HOLDER } from "./conditions.ts";
+import { dueOfCoupon, dueOfHolder } from "./due.ts";
 import { toClaim, type ClaimRow } from "./rows.ts";
 
 const { sql, join } = Prisma;
@@ -17,22 +18,23 @@ interface SnapshotRow {
   allowances: (Allowance & Holder)[] | null;
 }
 
-/** Fits claims_slot_key and claims_returned_slot_idx, and no other index. */
-const OF_HOLDER = sql`coupon_id || E'\n' || user_id = "couponId" || E'\n' || "userId"`;
-const HELD = sql`FROM claims WHERE ${OF_HOLDER} AND state <> 'RETURNED'`;
-/** How many of a user's available claims are weighed for an order, beyond one for each request. */
+/** How many of a user's available claims are weighed for an order: those that expire first. */
 const WALLET_CHOICES = 20;
 
 /** Up to this size, starting the full statement's plan costs more than running it. */
 const SMALL_BATCH = 8;
 
-/** Reads what the requests need in one statement, and so at one instant. It takes no lock. */
+/**
+ * Reads what the requests need in one statement, and so at one instant. It takes no lock.
+ * `batchSize` is how many of them will be decided together.
+ */
 export async function readSnapshot(
   db: Session,
   requests: readonly ClaimRequest[],
+  batchSize = requests.length,
 ): Promise<Snapshot> {
   const isSmall = requests.length <= SMALL_BATCH && requests.every(({ kind }) => kind === "issue");
-  return (isSmall && (await readCouponsAlone(db, requests))) || readInFull(db, requests);
+  return (isSmall && (await readCouponsAlone(db, requests))) || readInFull(db, requests, batchSize);
 }
 
 /** The coupons that the requests ask for, and the requests of users who have claimed theirs before. */
@@ -50,7 +52,7 @@ function askedFor(requests: readonly ClaimRequest[]): { coupons: Prisma.Sql; rep
   };
 }
 
-/** A snapshot, if the users are new and the stock is ample. It saves a lone claim GAIN. */
+/** A snapshot, if the users are new and the stock is ample. It takes a sixth off a lone claim. */
 async function readCouponsAlone(
   db: Session,
   requests: readonly ClaimRequest[],
@@ -63,13 +65,18 @@ async function readCouponsAlone(
   return { now, coupons: toCouponMap(rows, now), claims: new Map(), allowances: new Map() };
 }
 
-async function readInFull(db: Session, requests: readonly ClaimRequest[]): Promise<Snapshot> {
+async function readInFull(
+  db: Session,
+  requests: readonly ClaimRequest[],
+  batchSize: number,
+): Promise<Snapshot> {
   const { coupons, repeats } = askedFor(requests);
   const { rows, now } = await db.query<SnapshotRow>(sql`
     WITH repeat_claimant AS MATERIALIZED (${repeats}
-    ), allowance AS MATERIALIZED (${allowances(requests.length)}
+    ), holder AS MATERIALIZED (SELECT DISTINCT "couponId", "userId" FROM repeat_claimant
+    ), allowance AS MATERIALIZED (${allowancesOfHolders(batchSize)}
     ), asked_coupon AS MATERIALIZED (SELECT ${COUPON_COLUMNS} FROM ${coupons}
-    ), claim AS MATERIALIZED (${join(claimSources(requests), " UNION ALL ")})
+    ), claim AS MATERIALIZED (${join(claimSources(requests, batchSize), " UNION ALL ")})
     SELECT
       (SELECT json_agg(coupon) FROM (
          SELECT * FROM asked_coupon
@@ -90,8 +97,7 @@ async function readInFull(db: Session, requests: readonly ClaimRequest[]): Promi
 }
 
 /** A query for each reason that a claim can matter. Those that no request needs are left out. */
-function claimSources(requests: readonly ClaimRequest[]): Prisma.Sql[] {
-  const size = requests.length;
+function claimSources(requests: readonly ClaimRequest[], batchSize: number): Prisma.Sql[] {
   const kinds = new Set(requests.map(({ kind }) => kind));
   const [claimIds, orderIds] = [new Set<string>(), new Set<string>()];
   for (const request of requests) {
@@ -103,7 +109,7 @@ function claimSources(requests: readonly ClaimRequest[]): Prisma.Sql[] {
 
   const sources: Prisma.Sql[] = [];
   if (claimIds.size > 0) {
-    // Without the order, a plan made on an empty table scans an index that has the id second.
+    // Without ORDER BY, a plan made on an empty table scans an index that has the id second.
     sources.push(sql`(SELECT * FROM claims WHERE id = ANY(${textArray(claimIds)}) ORDER BY id)`);
   }
   if (orderIds.size > 0) {
@@ -112,50 +118,27 @@ function claimSources(requests: readonly ClaimRequest[]): Prisma.Sql[] {
   }
   if (kinds.has("issue")) {
     sources.push(sql`SELECT made.* FROM repeat_claimant, LATERAL (
-      SELECT * FROM claims WHERE ${IN_WALLET} AND idempotency_key = key LIMIT 1) made`);
+      SELECT * FROM claims WHERE ${OF_HOLDER.byKey} AND idempotency_key = key LIMIT 1) made`);
   }
   if (kinds.has("code")) {
     sources.push(sql`
-      SELECT available.* FROM (SELECT DISTINCT "couponId", "userId" FROM repeat_claimant) holder,
-      LATERAL (SELECT * FROM claims WHERE ${IN_WALLET} AND ${HAS_STATUS.AVAILABLE}
-               ORDER BY idempotency_key LIMIT ${size + WALLET_CHOICES}) available
+      SELECT available.* FROM holder, LATERAL (
+        SELECT * FROM claims WHERE ${OF_HOLDER.unspent} AND belongs_to_order = false
+          AND ${EXPIRY} > now() AND (reserved_until > now()) IS NOT TRUE
+        ORDER BY ${EXPIRY} LIMIT ${WALLET_CHOICES + batchSize - 1}) available
       UNION ALL
       SELECT reserved.* FROM allowance, LATERAL (
-        SELECT * ${HELD} AND reserved_until > now() ORDER BY slot LIMIT ${size}) reserved
+        SELECT * FROM claims WHERE ${OF_HOLDER.unspent} AND reserved_until > now()
+        ORDER BY belongs_to_order DESC, ${EXPIRY} DESC LIMIT ${batchSize}) reserved
       WHERE near_limit`);
   }
   if (kinds.has("issue") || kinds.has("code")) {
     // Units that are due back, where the batch could be refused for want of them.
-    const nearLimit = sql`user_id IN (SELECT "userId" FROM allowance WHERE near_limit)`;
     sources.push(sql`
-      SELECT due.* FROM asked_coupon coupon, LATERAL (${dueClaims(sql`true`, size)}) due
-      WHERE stock < ${size}
+      SELECT due.* FROM asked_coupon coupon, LATERAL (${dueOfCoupon(batchSize)}) due
+      WHERE stock < ${batchSize}
       UNION ALL
-      SELECT due.* FROM asked_coupon coupon, LATERAL (${dueClaims(nearLimit, null)}) due
-      WHERE coupon.id IN (SELECT "couponId" FROM allowance WHERE near_limit)`);
+      SELECT due.* FROM allowance, LATERAL (${dueOfHolder(batchSize)}) due WHERE near_limit`);
   }
   return sources;
-}
-
-/**
- * A user's claims are not read: the highest slot is one probe. Claims with no slot are counted, and
- * gaps are looked for, only where the limit is within reach. Only a claim given back leaves a gap.
- */
-function allowances(batchSize: number): Prisma.Sql {
-  return sql`
-    SELECT "couponId", "userId", highest, unslotted, near_limit, ARRAY(
-      SELECT gap FROM (
-        SELECT DISTINCT slot AS gap FROM claims
-        WHERE ${OF_HOLDER} AND state = 'RETURNED' AND slot < highest AND near_limit
-      ) returned WHERE (SELECT true ${HELD} AND slot = gap) IS NULL ORDER BY gap
-    ) AS gaps
-    FROM (SELECT DISTINCT "couponId", "userId" FROM repeat_claimant) holder, LATERAL (
-      SELECT per_user_limit::bigint AS most, quantity - stock AS issued,
-             coalesce((SELECT slot ${HELD} AND slot > 0 ORDER BY slot DESC LIMIT 1), 0) AS highest
-      FROM coupons WHERE id = "couponId" AND per_user_limit IS NOT NULL OFFSET 0
-    ) coupon, LATERAL (
-      SELECT count(*) AS unslotted FROM (
-        SELECT ${HELD} AND slot IS NULL AND issued > most - highest - ${batchSize}
-        LIMIT most + ${batchSize}) one
-    ) counted, LATERAL (SELECT highest + unslotted + ${batchSize} > most AS near_limit) nearness`;
 }

@@ -21,6 +21,7 @@ export interface ClaimRow {
   state: ClaimState;
   belongs_to_order: boolean;
   may_share_order: boolean;
+  promo_code: string | null;
   order_id: string;
   hold_terms: Reservation["terms"];
   first_subtotal: number | null;
@@ -49,6 +50,7 @@ export function toClaim(row: ClaimRow, asOf: number): Claim {
     state,
     belongsToOrder: row.belongs_to_order,
     mayShareOrder: row.may_share_order,
+    promoCode: row.promo_code,
     reservation:
       state === "RESERVED"
         ? { orderId, expiresAt: Date.parse(row.reserved_until), terms: row.hold_terms }
@@ -76,6 +78,7 @@ const CHANGING = {
   state: "text",
   expires_at: "timestamptz",
   may_share_order: "boolean",
+  promo_code: "text",
   order_id: "text",
   reserved_until: "timestamptz",
   hold_terms: "jsonb",
@@ -102,6 +105,7 @@ export function toChangedColumns(claim: Claim): Record<keyof typeof CHANGING, un
     state: claim.state,
     expires_at: isoTime(claim.expiresAt),
     may_share_order: claim.mayShareOrder,
+    promo_code: claim.promoCode ?? undefined,
     order_id: orderOf(claim),
     reserved_until: reservation ? isoTime(reservation.expiresAt) : undefined,
     hold_terms: reservation?.terms,

@@ -9,15 +9,15 @@ import type { Transaction } from "../transaction.ts";
  */
 export async function takeStock(
   tx: Transaction,
-  { before, steps, needs }: StockMove,
+  { before, states, needs }: StockMove,
 ): Promise<void> {
-  const after = steps.at(-1) as Coupon;
+  const after = states.at(-1) as Coupon;
   const { count } = await tx.prisma((prisma) =>
     prisma.coupon.updateMany({
       where: { id: before.id, version: before.version, stock: { gte: needs } },
       data: {
         stock: { decrement: before.stock - after.stock },
-        version: { increment: steps.length },
+        version: { increment: states.length },
         updatedAt: new Date(after.updatedAt),
       },
     }),

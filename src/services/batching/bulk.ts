@@ -5,8 +5,8 @@ import type { Invalid, Refusal, Result } from "../../domain/result.ts";
 import type { Job } from "./scheduler.ts";
 
 export interface BulkJob<Request> extends Job<Request> {
-  /** All or none: "doomed" if an item of the call has already been refused as bad input. */
-  atomic?: "sound" | "doomed";
+  /** Set for a call that is all or none. */
+  atomic?: { hasInvalidItem: boolean };
 }
 
 interface BulkCall<Request, Outcome> {
@@ -33,7 +33,7 @@ export async function runBulk<Request extends object, Outcome extends Result>({
   submit,
 }: BulkCall<Request, Outcome>): Promise<(Outcome | Refusal)[]> {
   const results = [...items] as (Outcome | Refusal)[];
-  const sound = items.flatMap((item, place) => (isRefusal(item) ? [] : place));
+  const valid = items.flatMap((item, place) => (isRefusal(item) ? [] : place));
   const requestAt = (place: number): Request => items[place] as Request;
 
   async function run(places: number[], options: Partial<BulkJob<Request>>): Promise<void> {
@@ -61,17 +61,19 @@ export async function runBulk<Request extends object, Outcome extends Result>({
     await Promise.all([...groups.values()].map((group) => run(group, {})));
   }
 
-  const allOrNone = {
-    alone: true,
-    atomic: sound.length < items.length ? "doomed" : "sound",
-  } as const;
-  if (sound.length > 0) await run(sound, atomic ? allOrNone : { divisible: true });
+  const allOrNone = { alone: true, atomic: { hasInvalidItem: valid.length < items.length } };
+  if (valid.length > 0) await run(valid, atomic ? allOrNone : { failsIfLocked: true });
   return results;
 }
 
 /** Whether a batch that holds an atomic call, which is then its only job, must not be written. */
 export function mustRollBack([job]: BulkJob<unknown>[], results: Result[]): boolean {
-  return job?.atomic === "doomed" || (job?.atomic === "sound" && results.some(isRefusal));
+  return job?.atomic ? job.atomic.hasInvalidItem || results.some(isRefusal) : false;
+}
+
+/** The result of a job of one request. A wait that ran out is an ordinary refusal. */
+export function onlyResult<Outcome>(submitted: Promise<Outcome[]>): Promise<Outcome | Refusal> {
+  return submitted.then(([result]) => result as Outcome, asContended);
 }
 
 /** Deals a batch's results out to its jobs. */

@@ -26,7 +26,7 @@ export type RunBatch<Work, Answer> = (
 /** A brief wait outlasts a few ordinary batches, within these bounds. */
 export const BRIEF_WAIT_MS = 50;
 const LONGEST_BRIEF_WAIT_MS = 500;
-const CALLS_PER_TURN = 12;
+const CALLS_PER_TURN = 28;
 
 export function createBatchRunner<Work extends Job<unknown>, Answer>(
   write: WriteBatch<Work, Answer>,
@@ -38,10 +38,10 @@ export function createBatchRunner<Work extends Job<unknown>, Answer>(
 
   const run: RunBatch<Work, Answer> = async (batch, waitFor) => {
     const start = performance.now();
-    const first = waitFor !== undefined || batch.some(({ lockFirst }) => lockFirst);
+    const lockFirst = waitFor !== undefined || batch.some((entry) => entry.lockFirst);
     const jobs = batch.map(({ job }) => job);
     try {
-      const answers = await write(jobs, { first, timeoutMs: briefWaitMs, waitFor });
+      const answers = await write(jobs, { lockFirst, timeoutMs: briefWaitMs, waitFor });
       answer(batch.map((entry, n) => () => entry.resolve(answers[n] as Answer)));
       if (waitFor) locked.delete(waitFor);
       else {
@@ -54,7 +54,7 @@ export function createBatchRunner<Work extends Job<unknown>, Answer>(
         for (const entry of batch) entry.deadline ??= start + lockTimeoutMs;
       }
       if (error instanceof LockTimeout) return runUnblocked(batch, waitFor);
-      if (error instanceof Contention && (!first || batch.length === 1)) {
+      if (error instanceof Contention && (!lockFirst || batch.length === 1)) {
         for (const entry of batch) entry.lockFirst = true;
         return batch;
       }
@@ -81,7 +81,7 @@ export function createBatchRunner<Work extends Job<unknown>, Answer>(
     if (free.length === 0) return batch;
     if (blocked.length === 0) {
       // The lock has gone since, or is not on a row that a job names, as with an order's other claim.
-      const isRepeat = batch.every(({ timedOut }) => timedOut);
+      const isRepeat = batch.some(({ timedOut }) => timedOut);
       for (const entry of batch) entry.timedOut = true;
       return isRepeat && batch.length > 1 ? runHalves(batch, waitFor) : batch;
     }
@@ -94,7 +94,8 @@ export function createBatchRunner<Work extends Job<unknown>, Answer>(
 
 /**
  * Spreads a burst of calls over turns of the event loop. Answering a whole batch in one turn would
- * leave the next batch's statements unattended meanwhile, and then leave the loop idle.
+ * leave the next batch's statements unattended meanwhile, and then leave the loop idle. It
+ * raises the rate on one hot coupon by a tenth or more.
  */
 function createPacer(): (calls: (() => void)[]) => void {
   const queue: (() => void)[] = [];

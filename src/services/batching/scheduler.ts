@@ -16,13 +16,13 @@ export interface Job<Request> {
   rows: string[];
   /** It shares its batch with no other job. */
   alone?: boolean;
-  /** If one of its rows stays locked, it fails at once with LockTimeout, for its sender to split. */
-  divisible?: boolean;
+  /** If one of its rows stays locked, it fails at once with LockTimeout, and its sender decides what next. */
+  failsIfLocked?: boolean;
 }
 
 export interface Locking {
   /** Lock the rows before reading them, so that the batch cannot lose a race. */
-  first: boolean;
+  lockFirst: boolean;
   /** How long to wait for each row. */
   timeoutMs: number;
   /** A row to lock before all others, with the full lock timeout. */
@@ -48,8 +48,12 @@ interface Lane<Work, Answer> {
 }
 
 const MAX_BATCH = 1_000;
-/** With two, the database works on one while this process works on the other. More only shrinks them. */
+/**
+ * A second batch starts only if the first is slow, as when it waits for a lock or a distant standby.
+ * Starting it at once makes batches smaller, which costs 6% of the rate on many coupons.
+ */
 const MAX_IN_FLIGHT = 2;
+const SLOW_BATCH_MS = 20;
 
 export class Scheduler<Work extends Job<unknown>, Answer> {
   readonly #runBatch: RunBatch<Work, Answer>;
@@ -58,6 +62,8 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
   readonly #ready = new Set<Lane<Work, Answer>>();
   readonly #locked: LockedRows;
   #inFlight = 0;
+  /** Runs for as long as the latest batch is in flight and not yet slow. */
+  #slowBatchTimer: NodeJS.Timeout | undefined;
   #dispatchDue = false;
 
   constructor(write: WriteBatch<Work, Answer>, options: SchedulerOptions) {
@@ -92,10 +98,10 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
     return this.#locked.firstOf(rows) !== undefined;
   }
 
-  /** That of its first row, or of a row that is set aside. A divisible job is sent back instead. */
+  /** That of its first row, or of a row that is set aside. Undefined if the job has failed instead. */
   #laneOf({ job, reject }: Entry<Work, Answer>): Lane<Work, Answer> | undefined {
     const locked = this.#locked.firstOf(job.rows);
-    if (locked && job.divisible) return void reject(new LockTimeout("A row is locked."));
+    if (locked && job.failsIfLocked) return void reject(new LockTimeout("A row is locked."));
     const row = locked ?? (job.rows[0] as string);
     let lane = this.#lanes.get(row);
     if (!lane) this.#lanes.set(row, (lane = { row, queue: [], running: false }));
@@ -118,12 +124,12 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
   }
 
   #scheduleDispatch(): void {
-    if (this.#dispatchDue || this.#inFlight === MAX_IN_FLIGHT || this.#ready.size === 0) return;
+    const isBusy = this.#inFlight === MAX_IN_FLIGHT || this.#slowBatchTimer !== undefined;
+    if (this.#dispatchDue || isBusy || this.#ready.size === 0) return;
     this.#dispatchDue = true;
     setImmediate(() => {
       this.#dispatchDue = false;
       this.#dispatch();
-      this.#scheduleDispatch();
     });
   }
 
@@ -143,9 +149,15 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
     }
     if (batch.length === 0) return;
     this.#inFlight += 1;
-    void this.#run(lanes, batch).then(() => {
-      this.#inFlight -= 1;
+    const makeWay = (): void => {
+      if (this.#slowBatchTimer === timer) this.#slowBatchTimer = undefined;
       this.#scheduleDispatch();
+    };
+    const timer = (this.#slowBatchTimer = setTimeout(makeWay, SLOW_BATCH_MS));
+    void this.#run(lanes, batch).then(() => {
+      clearTimeout(timer);
+      this.#inFlight -= 1;
+      makeWay();
     });
   }
 
@@ -190,12 +202,16 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
     }
   }
 
-  /** Takes the jobs that need a set-aside row out of the other lanes, which it adds to `touched`. */
+  /**
+   * Takes out the jobs that have to move to the lane of a set-aside row, or to fail on account of it.
+   * It adds the lanes that they leave to `touched`.
+   */
   #takeBlocked(touched: Set<Lane<Work, Answer>>): Entry<Work, Answer>[] {
     const blocked: Entry<Work, Answer>[] = [];
-    const isBlocked = ({ job }: Entry<Work, Answer>): boolean => this.isBlocked(job);
     for (const lane of this.#lanes.values()) {
-      if (this.#locked.has(lane.row) || !lane.queue.some(isBlocked)) continue;
+      const isBlocked = ({ job }: Entry<Work, Answer>): boolean =>
+        this.#locked.has(lane.row) ? job.failsIfLocked === true : this.isBlocked(job);
+      if (!lane.queue.some(isBlocked)) continue;
       for (const entry of lane.queue.splice(0)) {
         (isBlocked(entry) ? blocked : lane.queue).push(entry);
       }

@@ -5,10 +5,11 @@ import { isId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";
 import { cancelInput, redeemInput, releaseInput } from "../../domain/input/claim.ts";
 import { reserveInput, reverseInput } from "../../domain/input/claim.ts";
-import { asContended, isRefusal, notFound, type ClaimResult } from "../../domain/result.ts";
+import { isRefusal, notFound, type ClaimResult } from "../../domain/result.ts";
 import { adjust, cancel, redeem, release, reserve, reverse } from "../../domain/transitions.ts";
 import type { Order, Transition } from "../../domain/transitions.ts";
 import type { Expectation } from "../../domain/version.ts";
+import { onlyResult } from "../batching/bulk.ts";
 import type { Services } from "../services.ts";
 
 type Needs = Pick<Services, "limitMutations" | "claimWrites" | "loaders">;
@@ -66,32 +67,34 @@ export const cancelClaim: UseCase<object> = useCase({
   movesStock: () => true,
 });
 
-function useCase<Input extends Target & { order?: Order }>(step: {
+function useCase<Input extends Target & { order?: Order }>(spec: {
   authorise: typeof requireKnown;
   schema: z.ZodType<Input>;
   transitionFor(input: Input): Transition;
-  /** Only such a step queues on its coupon's row. */
+  /** Whether it may give the claim back (see `Draft.apply`). Only then does it queue on the coupon. */
   movesStock?(claim: Claim): boolean;
 }): UseCase<object> {
-  const authorise: typeof requireKnown = step.authorise;
+  const authorise: typeof requireKnown = spec.authorise;
   return async ({ limitMutations, claimWrites, loaders }, caller, given) => {
     authorise(caller);
     await limitMutations(caller, 1);
-    const input = check(step.schema, given);
+    const input = check(spec.schema, given);
     if (isRefusal(input)) return input;
     const { id: claimId } = input;
     if (!isId("clm", claimId)) return notFound("id", "claim");
 
-    const claim = step.movesStock && (await loaders.claim.load(claimId));
+    const claim = spec.movesStock && (await loaders.claim.load(claimId));
     const orderId = input.order?.id;
-    const transition = step.transitionFor(input);
-    return claimWrites
-      .submit({
-        requests: [
-          { kind: "transition", caller, claimId, transition, orderId, expectation: input },
-        ],
-        rows: claim && step.movesStock?.(claim) ? [claim.couponId, claimId] : [claimId],
-      })
-      .then(([result]) => result as ClaimResult, asContended);
+    const transition = spec.transitionFor(input);
+    const request = {
+      kind: "transition",
+      caller,
+      claimId,
+      transition,
+      orderId,
+      expectation: input,
+    } as const;
+    const rows = claim && spec.movesStock?.(claim) ? [claim.couponId, claimId] : [claimId];
+    return onlyResult(claimWrites.submit({ requests: [request], rows }));
   };
 }

@@ -4,11 +4,12 @@ import type { IssueRequest } from "../../domain/decide-issue.ts";
 import { isId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";
 import { claimInput } from "../../domain/input/claim.ts";
-import { asContended, isRefusal, notFound } from "../../domain/result.ts";
+import { isRefusal, notFound } from "../../domain/result.ts";
 import type { ClaimResult, Invalid } from "../../domain/result.ts";
 import { isExact, type Expectation } from "../../domain/version.ts";
-import { checkBulkSize, runBulk } from "../batching/bulk.ts";
+import { checkBulkSize, onlyResult, runBulk } from "../batching/bulk.ts";
 import type { Services } from "../services.ts";
+import type { ClaimJob } from "./pipeline.ts";
 
 interface ClaimArguments extends Expectation {
   couponId: string;
@@ -24,19 +25,12 @@ export async function claimCoupon(
   requireKnown(caller);
   await limitMutations(caller, 1);
   const request = toRequest(caller, input);
-  return isRefusal(request) ? request : submitOne(submitClaim, request);
+  return isRefusal(request) ? request : onlyResult(submitClaim(jobOnCoupon(request)));
 }
 
-export function submitOne(
-  submitClaim: Services["submitClaim"],
-  request: IssueRequest | CodeRequest,
-): Promise<ClaimResult> {
-  const job = {
-    requests: [request],
-    rows: [request.couponId],
-    exact: isExact(request.expectation),
-  };
-  return submitClaim(job).then(([result]) => result as ClaimResult, asContended);
+export function jobOnCoupon(request: IssueRequest | CodeRequest): ClaimJob {
+  const { couponId, expectation } = request;
+  return { requests: [request], rows: [couponId], viaUpdateMany: isExact(expectation) };
 }
 
 /** A bulk call is already a batch, so it needs no strategy. */
@@ -57,7 +51,7 @@ export async function claimCoupons(
     submit: (job) =>
       claimWrites.submit({
         ...job,
-        exact: onOneCoupon && job.requests.some((it) => isExact(it.expectation)),
+        viaUpdateMany: onOneCoupon && job.requests.some((it) => isExact(it.expectation)),
       }),
   });
 }

@@ -15,7 +15,7 @@ import type { Locking } from "../batching/scheduler.ts";
 
 export interface ClaimJob extends BulkJob<ClaimRequest> {
   /** Its stock is taken by Prisma's `updateMany`, guarded on the very version that was read. */
-  exact?: boolean;
+  viaUpdateMany?: boolean;
 }
 
 /** Gives each job its results, or throws Contention, having written nothing. */
@@ -24,7 +24,7 @@ export async function writeClaims(
   jobs: ClaimJob[],
   locking: Locking,
 ): Promise<ClaimResult[][]> {
-  if (locking.first) {
+  if (locking.lockFirst) {
     const lock = (tx: Transaction): Promise<void> =>
       lockRows(
         tx,
@@ -57,12 +57,12 @@ function needsCommit({ events, replayed }: Changes): boolean {
 
 async function commit(tx: Transaction, jobs: ClaimJob[], changes: Changes): Promise<void> {
   const { moves } = changes;
-  const exact = new Set(jobs.filter((job) => job.exact).flatMap((job) => job.rows));
+  const byPrisma = new Set(jobs.filter((job) => job.viaUpdateMany).flatMap((job) => job.rows));
   // With more than one statement, only this keeps the locks in order.
-  if (exact.size > 0 && moves.size > 1) await lockRows(tx, [...moves.keys()]);
-  for (const id of exact) {
+  if (byPrisma.size > 0 && moves.size > 1) await lockRows(tx, [...moves.keys()]);
+  for (const id of byPrisma) {
     const move = moves.get(id);
     if (move) await takeStock(tx, move);
   }
-  rebase(changes, await commitChanges(tx, changes, exact));
+  rebase(changes, await commitChanges(tx, changes, byPrisma));
 }

@@ -11,7 +11,7 @@ const INTERVAL_MS = 1_000;
 const CLAIMS_PER_ROUND = 500;
 
 /** Another instance, or a late payment, may have come first. */
-const collect: Transition = (claim, { coupon }) => stepIfDue(claim, coupon) ?? "REPLAY";
+const collect: Transition = (claim, { coupon }) => stepIfDue(claim, coupon) ?? "NO_CHANGE";
 
 /**
  * Gives back the units of lapsed holds and, where the coupon asks for it, of expired claims. They go

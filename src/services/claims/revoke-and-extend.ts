@@ -1,6 +1,6 @@
 // An operator's changes to many claims. They go in small batches, between other requests' writes.
 import { findUnspentClaims } from "../../db/claims/find.ts";
-import { probeWrite } from "../../db/database.ts";
+import { probeWrite } from "../../db/health.ts";
 import { requireAdmin, type Caller, type KnownCaller } from "../../domain/caller.ts";
 import { isId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";

@@ -66,7 +66,7 @@ function perCoupon(permits: number, options: Options, write: Strategy): Strategy
 /** One transaction for one claim. A long wait for its row is the scheduler's, which rations those. */
 function writeAlone(options: Options, { lockFirst }: { lockFirst: boolean }): Strategy {
   const { claimWrites } = options;
-  const locking = { first: lockFirst, timeoutMs: BRIEF_WAIT_MS };
+  const locking = { lockFirst, timeoutMs: BRIEF_WAIT_MS };
   const attempt = async (job: ClaimJob): Promise<ClaimResult[] | undefined> => {
     try {
       return claimWrites.isBlocked(job)
@@ -78,7 +78,7 @@ function writeAlone(options: Options, { lockFirst }: { lockFirst: boolean }): St
     }
   };
   return async (given) => {
-    const job = { ...given, exact: true, alone: true };
+    const job = { ...given, viaUpdateMany: true, alone: true };
     return (await withRetries(options, () => attempt(job))) ?? claimWrites.submit(job);
   };
 }

@@ -1,21 +1,14 @@
-import { lockCodes } from "../../db/coupons/codes.ts";
-import { lockCoupons, writeEdits } from "../../db/coupons/write.ts";
-import { appendEvents } from "../../db/events/feed.ts";
-import { lockAdvisory, setLockTimeout } from "../../db/locks.ts";
-import type { Transaction } from "../../db/transaction.ts";
 import { requireAdmin, type Caller } from "../../domain/caller.ts";
 import type { CouponState } from "../../domain/coupon.ts";
-import { decideEdits, type Edit } from "../../domain/decide-edits.ts";
+import type { Edit } from "../../domain/decide-edits.ts";
 import { isId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";
 import { couponUpdateInput, stateChangeInput } from "../../domain/input/coupon.ts";
 import type { UncheckedSettings } from "../../domain/input/coupon.ts";
-import { asContended, invalid, isRefusal, notFound, rolledBack } from "../../domain/result.ts";
+import { invalid, isRefusal, notFound } from "../../domain/result.ts";
 import type { CouponResult, Invalid } from "../../domain/result.ts";
 import { isBlind, type Expectation } from "../../domain/version.ts";
-import { byJob, checkBulkSize, mustRollBack, runBulk, type BulkJob } from "../batching/bulk.ts";
-import { withRowsLocked } from "../batching/lock-first.ts";
-import type { Locking } from "../batching/scheduler.ts";
+import { checkBulkSize, onlyResult, runBulk } from "../batching/bulk.ts";
 import type { Services } from "../services.ts";
 
 type Needs = Pick<Services, "couponWrites">;
@@ -95,43 +88,5 @@ function withKnownId(edit: Edit): Edit | Invalid {
 
 async function editOne({ couponWrites }: Needs, edit: Edit | Invalid): Promise<CouponResult> {
   if (isRefusal(edit)) return edit;
-  return couponWrites
-    .submit({ requests: [edit], rows: [edit.id] })
-    .then(([result]) => result as CouponResult, asContended);
-}
-
-/** Always locks before it reads: in a rush, an edit that raced the claims would never win. */
-export function writeCouponEdits(
-  store: Pick<Services, "db" | "metrics"> & { lockTimeoutMs: number },
-  jobs: BulkJob<Edit>[],
-  locking: Locking,
-): Promise<CouponResult[][]> {
-  const edits = jobs.flatMap(({ requests }) => requests);
-  const ids = new Set(edits.map(({ id }) => id));
-  async function lock(tx: Transaction): ReturnType<typeof lockCoupons> {
-    if (edits.some(({ redemptions }) => redemptions)) {
-      // Its sharers are committing, which on a slow disk can outlast a brief wait.
-      await setLockTimeout(tx, store.lockTimeoutMs);
-      await lockAdvisory(tx, "redemptions");
-      await setLockTimeout(tx, locking.timeoutMs);
-    }
-    return lockCoupons(tx, ids);
-  }
-  return withRowsLocked(store, locking, lock, async (tx, coupons) => {
-    const codeOwners = new Map<string, string>();
-    for (const [code, owner] of await lockCodes(
-      tx,
-      edits.map(({ patch }) => patch?.code),
-    )) {
-      codeOwners.set(code, owner.id);
-      if (owner.archived) coupons.set(owner.id, owner.archived);
-    }
-    const { results, changes, events } = decideEdits({ coupons, codeOwners }, edits);
-    if (mustRollBack(jobs, results)) {
-      return [edits.map(({ id }, n) => rolledBack(results[n] as CouponResult, coupons.get(id)))];
-    }
-    await writeEdits(tx, changes);
-    await appendEvents(tx, events);
-    return byJob(jobs, results);
-  });
+  return onlyResult(couponWrites.submit({ requests: [edit], rows: [edit.id] }));
 }
