@@ -34,8 +34,8 @@ async function serveOnSmallDisk() {
       await client.query(text).finally(() => client.end());
     },
     fill() {
-      const { bavail, bsize } = statfsSync(disk);
-      writeFileSync(`${disk}/filler`, Buffer.alloc(bavail * bsize));
+      const { blocks, bsize } = statfsSync(disk);
+      expect(() => writeFileSync(`${disk}/filler`, Buffer.alloc(blocks * bsize))).toThrow("ENOSPC");
     },
     free: () => rmSync(`${disk}/filler`),
   };

@@ -51,6 +51,7 @@ function valueFor(field, type, sound) {
   const inner = isNonNullType(type) ? type.ofType : type;
   let usual = fc.constant(sound[field.name]);
   if (isListType(inner)) usual = fc.array(valueFor(field, inner.ofType, sound), { maxLength: 3 });
+  if (isListType(type)) usual = fc.option(usual, { freq: 2 });
   if (isEnumType(inner)) usual = fc.constantFrom(...inner.getValues().map(({ name }) => name));
   if (isInputObjectType(inner)) usual = valuesFor(Object.values(inner.getFields()), sound);
 

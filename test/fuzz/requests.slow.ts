@@ -1,6 +1,7 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { buildSchema } from "graphql";
+import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
@@ -8,7 +9,9 @@ import { ADMIN_KEY } from "../support/credentials.js";
 import { operations } from "../support/operations.ts";
 import { anything, valuesFor } from "./arbitraries.ts";
 
-const app = useApp({ env: { COUPOND_USER_MUTATIONS_PER_MINUTE: "100000" } });
+const app = useApp({
+  env: { COUPOND_USER_MUTATIONS_PER_MINUTE: "100000", COUPOND_WRONG_CODES_PER_MINUTE: "100000" },
+});
 const SETTINGS = {
   seed: Number(process.env.FUZZ_SEED ?? 6),
   numRuns: Number(process.env.FUZZ_RUNS ?? 60),
@@ -37,18 +40,21 @@ async function expectHandled(request) {
   expect(response.text).not.toMatch(
     /INTERNAL_SERVER_ERROR|UNAVAILABLE|stacktrace|node_modules|\.js:\d/,
   );
-  if (!/"(Coupon|Claim)Success"/.test(response.text)) expect(wrote).toBe(false);
+  if (!/"(Coupon|Claim|Change)Success"/.test(response.text)) expect(wrote).toBe(false);
   return wrote;
 }
 
 /** A coupon and a claim in the state from which this field's sound arguments would write. */
 async function targetsFor(name) {
-  const coupon = await app.newCoupon({ quantity: 999, perUserLimit: null });
+  // A lapse would be a write that no request made.
+  await app.sql("UPDATE claims SET reserved_until = now() + '1 day' WHERE state = 'RESERVED'");
+  const settings = { quantity: 999, perUserLimit: null, claimLifetimeSeconds: 3600 };
+  const coupon = await app.newCoupon({ ...settings, code: randomUUID() });
   const { claim } = await app.user("ann").claimCoupon({ couponId: coupon.id });
   const held = { id: claim.id, order: { id: claim.id, subtotal: 100, currency: "USD" } };
   if (name === "resumeCoupon") await app.admin.pauseCoupon({ id: coupon.id });
   if (name === "releaseClaim") await app.admin.reserveClaim(held);
-  if (name === "reverseRedemption") await app.admin.redeemClaim(held);
+  if (name.endsWith("Redemption")) await app.admin.redeemClaim(held);
   return { coupon, claim };
 }
 
@@ -56,14 +62,15 @@ async function targetsFor(name) {
 function soundArguments(name) {
   const [coupon, claim] = [{ id: "<coupon>" }, { id: "<claim>", code: "<code>" }];
   return {
-    id: /claim|Redemption/i.test(name) ? claim.id : coupon.id,
+    id: /claim|Redemption|Code$/i.test(name) ? claim.id : coupon.id,
+    expiresAt: "2099-01-01T00:00:00Z",
     ...{ couponId: coupon.id, userId: "ann", name: "Sale", quantity: 1000, percentOff: 5 },
     ...{
       orderId: claim.id,
       expectedVersion: name.startsWith("update") ? 2 : undefined,
-      subtotal: 100,
+      subtotal: name === "adjustRedemption" ? 50 : 100,
       currency: "USD",
-      code: name.endsWith("ByCode") ? claim.code : undefined,
+      code: name.endsWith("ByCode") ? claim.code : name.endsWith("Code") ? "<promo>" : undefined,
     },
   };
 }
@@ -81,6 +88,7 @@ test.each(Object.keys(fields))("any arguments to %s get a clear answer", async (
         const text = JSON.stringify(given)
           .replaceAll("<coupon>", targets.coupon.id)
           .replaceAll("<claim>", targets.claim.id)
+          .replaceAll("<promo>", targets.coupon.code)
           .replaceAll("<code>", targets.claim.code);
         const variables = JSON.parse(text);
         if (!(await expectHandled(() => callers[caller].post(operations[name], variables)))) return;

@@ -10,19 +10,19 @@ test("a subscriber that stops reading skips to the latest when it reads again", 
   const copies = Array.from({ length: 3 }, (_, n) => `m${n}: metadata`).join();
   const query = `subscription ($id: ID!) { couponUpdated(id: $id) { stock ${copies} } }`;
   const slow = await connect(app, app.service);
-  // 1.8 MB a change, which soon fills the kernel's buffers.
+  // 1.8 MB a change, so 40 changes are twice what the kernel's buffers can grow to hold.
   const watches = Array.from({ length: 75 }, () => slow.watch(id, query));
   for (const watch of watches) await watch.sees({ stock: 100 });
   const quick = (await connect(app, app.service)).watch(id);
 
   slow.socket.pause();
-  for (let stock = 99; stock >= 85; stock--) {
+  for (let stock = 99; stock >= 60; stock--) {
     await app.user(`u${stock}`).claimCoupon({ couponId: id });
     await quick.sees({ stock });
   }
   slow.socket.resume();
 
-  for (const watch of watches) await watch.sees({ stock: 85 });
-  expect(quick.updates.length).toBeGreaterThanOrEqual(15);
-  expect(watches[0].updates.length).toBeLessThan(12);
+  for (const watch of watches) await watch.sees({ stock: 60 });
+  expect(quick.updates.length).toBeGreaterThanOrEqual(40);
+  expect(watches[0].updates.length).toBeLessThan(30);
 });
