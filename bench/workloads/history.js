@@ -65,10 +65,10 @@ async function seed(server, size) {
   });
   const countClaims = async () =>
     (await server.sql("SELECT count(*) FROM claims WHERE coupon_id = $1", [couponId]))[0].count;
-  const job = (label, figure) => ({ ...figure, table: "job", label, count: size, bounded: true });
+  const job = (label, figure) => ({ ...figure, table: "job", label, bounded: true });
   const figures = [
-    job(SEEDING, { seconds, rss: peakResidentMb(pid), growth: growth(memory) }),
-    job("Number their events", {
+    job(SEEDING, { seconds, count: size, rss: peakResidentMb(pid), growth: growth(memory) }),
+    job("Number the events left in the outbox", {
       seconds: await secondsOf(server.settle),
       rss: peakResidentMb(pid),
     }),
