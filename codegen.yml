@@ -28,3 +28,8 @@ generates:
         CouponConnection: ../domain/page.ts#Page<CouponModel>
         ClaimConnection: ../domain/page.ts#Page<ClaimModel>
         EventConnection: ../domain/page.ts#Page<FeedEvent>
+        PoolCode: ../domain/pool.ts#PoolCode as PoolCodeModel
+        PoolCodeConnection: ../domain/page.ts#Page<PoolCodeModel>
+        CodesSuccess: ../domain/result.ts#CodesSuccess as CodesSuccessModel
+        Key: ../domain/key.ts#StoredKey
+        KeySuccess: ../domain/result.ts#KeySuccess as KeySuccessModel

@@ -5,6 +5,12 @@ import { MAIN } from "../test/support/server.js";
 import { saveReport } from "./report/save.js";
 import { renderTables } from "./report/tables.js";
 import { runTrials } from "./run.js";
+import { POOL_WORKLOADS } from "./workloads/pools.js";
+import { STATS_WORKLOADS } from "./workloads/stats.js";
+import { USER_WORKLOADS } from "./workloads/users.js";
+import { PRUNE_WORKLOADS } from "./workloads/prune.js";
+import { BACKUP_WORKLOADS } from "./workloads/backup.js";
+import { CONSOLE_WORKLOADS } from "./workloads/console.js";
 import { COMMAND_WORKLOADS } from "./workloads/commands.js";
 import { CONTENTION_WORKLOADS } from "./workloads/contention.js";
 import { FEWEST_CLAIMS, history } from "./workloads/history.js";
@@ -26,6 +32,12 @@ const WORKLOADS = {
   revoke: REVOKE_WORKLOAD,
   webhooks: WEBHOOKS,
   ...REQUEST_WORKLOADS,
+  ...POOL_WORKLOADS,
+  ...STATS_WORKLOADS,
+  ...USER_WORKLOADS,
+  ...PRUNE_WORKLOADS,
+  ...BACKUP_WORKLOADS,
+  ...CONSOLE_WORKLOADS,
   ...COMMAND_WORKLOADS,
 };
 

@@ -17,7 +17,7 @@ function runTool(name, args, env) {
 }
 
 function generateClient() {
-  runTool("prisma", ["generate"], {
+  runTool("prisma", ["generate", "--schema", "prisma"], {
     // Generating never runs the schema engine, yet downloads it unless this names some file.
     PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
     CHECKPOINT_DISABLE: "1",
@@ -37,7 +37,7 @@ function compileServer() {
 install();
 await step({
   name: "Prisma client",
-  inputs: ["prisma/schema.prisma"],
+  inputs: ["prisma"],
   output: "src/db/generated",
   run: generateClient,
 });

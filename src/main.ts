@@ -1,8 +1,13 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Option, program } from "commander";
+import { addBackupCommands } from "./cli/backup/command.ts";
+import { addCodesCommands } from "./cli/codes/command.ts";
 import type { DrillOptions } from "./cli/drill.ts";
 import type { ExportOptions } from "./cli/export.ts";
+import { addKeysCommands } from "./cli/keys/command.ts";
+import { addPruneCommand } from "./cli/prune/command.ts";
+import { addReportCommand } from "./cli/report/command.ts";
 import { OperatorError } from "./domain/fault.ts";
 
 const manifest = readFileSync(new URL("../package.json", import.meta.url), "utf8");
@@ -63,6 +68,12 @@ program
   .action(async (coupon: string | undefined, options: ExportOptions) =>
     (await import("./cli/export.ts")).exportClaims(coupon, options),
   );
+
+addCodesCommands(program);
+addReportCommand(program);
+addKeysCommands(program);
+addPruneCommand(program);
+addBackupCommands(program);
 
 try {
   await program.parseAsync();

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { useApp } from "./support/app.ts";
 
 const app = useApp();
@@ -16,9 +16,12 @@ const SQL_TYPES = {
   "@db.Timestamptz(3)": "timestamp(3) with time zone",
 };
 
-/** What schema.prisma declares, in the words of the queries below. `prisma migrate diff` needs a download. */
+/** What the Prisma schema declares, in the words of the queries below. `prisma migrate diff` needs a download. */
 function readModel() {
-  const source = readFileSync("prisma/schema.prisma", "utf8");
+  const source = readdirSync("prisma")
+    .filter((name) => name.endsWith(".prisma"))
+    .map((name) => readFileSync(`prisma/${name}`, "utf8"))
+    .join("\n");
   const models = [...source.matchAll(/^model (\w+) \{([^]*?)^\}/gm)];
   const columns = [];
   const indexes = [];

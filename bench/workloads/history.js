@@ -15,6 +15,10 @@ export const SEEDING = "Seed through claimCoupons";
 
 const CLAIMS_PER_COUPON = 200;
 
+const DATA_TABLES = `
+  SELECT string_agg(tablename, ', ') AS tables FROM pg_tables WHERE schemaname = 'public'
+    AND tablename NOT IN ('_prisma_migrations', 'storage_format', 'event_feed', 'event_consumers')`;
+
 export const atSize = (label, size) => `${label}, at ${size.toLocaleString("en")} claims`;
 
 /** The rows that filters look for. They are the oldest, so a list that scans reaches them last. */
@@ -96,7 +100,8 @@ async function run({ probes, claims }, server) {
 
   // The small size comes second, in the same process, so that a cold JIT cannot flatter the ratio.
   await server.settle();
-  await server.sql("TRUNCATE coupons, claims, reversals, events, pending_events");
+  const [{ tables }] = await server.sql(DATA_TABLES);
+  await server.sql(`TRUNCATE ${tables}`);
   const small = await seed(server, SMALL);
   const atSmall = await runProbes(probes, server, small.data, SMALL);
   return [...large.figures, ...atSmall.flatMap((figure, index) => [figure, atLarge[index]])];

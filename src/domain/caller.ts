@@ -2,9 +2,11 @@ import type { Claim } from "./claim.ts";
 import type { Coupon } from "./coupon.ts";
 import { Fault } from "./fault.ts";
 
+export type KeyRole = "admin" | "editor" | "service" | "reader";
+
 /** `actor` is how the audit trail names the caller, and is never a secret. */
 export type KnownCaller =
-  | { role: "admin" | "service"; actor: string }
+  | { role: KeyRole; actor: string }
   | { role: "user"; actor: string; userId: string; expiresAt: number };
 
 export type Caller = KnownCaller | { role: "nobody" };
@@ -12,8 +14,31 @@ export type Caller = KnownCaller | { role: "nobody" };
 /** The service itself, when it collects lapsed holds and expired claims. */
 export const SYSTEM: KnownCaller = { role: "service", actor: "system" };
 
-export function isKey(caller: Caller): boolean {
-  return caller.role === "admin" || caller.role === "service";
+/** Whoever runs a command, and so already has the database. */
+export const COMMAND: KnownCaller = { role: "admin", actor: "command" };
+
+/** The roles that may do each kind of thing. Any known caller may read the coupons that they can reach. */
+const PERMISSIONS = {
+  /** Make, give back and read claims, and check codes. An end user, only their own. */
+  claim: ["admin", "editor", "service", "user"],
+  checkout: ["admin", "service"],
+  /** Change coupons and their pools, list a pool's codes, and revoke or extend claims. */
+  edit: ["admin", "editor"],
+  readEvents: ["admin", "editor", "service"],
+  /** Statistics, metrics, budgets, the counts of pools, and metadata. */
+  readReports: ["admin", "editor", "service", "reader"],
+  /** Manage keys and erase users. */
+  administer: ["admin"],
+} satisfies Record<string, KnownCaller["role"][]>;
+
+export type Permission = keyof typeof PERMISSIONS;
+
+export function isKey({ role }: Caller): boolean {
+  return role !== "user" && role !== "nobody";
+}
+
+export function may({ role }: Caller, permission: Permission): boolean {
+  return (PERMISSIONS[permission] as string[]).includes(role);
 }
 
 export function requireKnown(caller: Caller): asserts caller is KnownCaller {
@@ -21,14 +46,11 @@ export function requireKnown(caller: Caller): asserts caller is KnownCaller {
   throw new Fault("UNAUTHENTICATED", "Send a key or a token as `Authorization: Bearer ...`.");
 }
 
-export function requireKey(caller: Caller): asserts caller is KnownCaller {
+export function authorise(caller: Caller, permission: Permission): asserts caller is KnownCaller {
   requireKnown(caller);
-  if (!isKey(caller)) throw new Fault("FORBIDDEN", "This needs a service key or an admin key.");
-}
-
-export function requireAdmin(caller: Caller): asserts caller is KnownCaller {
-  requireKnown(caller);
-  if (caller.role !== "admin") throw new Fault("FORBIDDEN", "This needs an admin key.");
+  if (may(caller, permission)) return;
+  const roles = PERMISSIONS[permission].filter((role) => role !== "user").join(" or ");
+  throw new Fault("FORBIDDEN", `This needs a key whose role is ${roles}.`);
 }
 
 /** The arguments with the user whom they are for. A key names any user, and an end user only themselves. */
@@ -47,5 +69,5 @@ export function canReach(caller: KnownCaller, coupon: Coupon): boolean {
 }
 
 export function canSeeClaim(caller: KnownCaller, claim: Claim): boolean {
-  return caller.role !== "user" || caller.userId === claim.userId;
+  return caller.role === "user" ? caller.userId === claim.userId : may(caller, "claim");
 }

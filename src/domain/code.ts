@@ -33,6 +33,12 @@ export function couponCodeKey(typed: string | null | undefined): string | null {
   return COUPON_CODE.test(key) ? key : null;
 }
 
+/** The form in which pool codes are compared: hyphens do not count, but O is not 0, nor L 1. */
+export function poolCodeKey(typed: string): string | null {
+  const key = compact(typed).replaceAll("-", "");
+  return COUPON_CODE.test(key) ? key : null;
+}
+
 /** The claim code that was meant, by Crockford's reading rules, or null if the text cannot be one. */
 export function claimCodeKey(typed: string): string | null {
   const key = compact(typed).replaceAll("-", "").replaceAll("O", "0").replace(/[IL]/g, "1");

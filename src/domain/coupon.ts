@@ -1,5 +1,6 @@
 import type { Discount } from "./discount.ts";
 import { newId } from "./id.ts";
+import type { Pool } from "./pool.ts";
 import type { ConflictCode, Problem } from "./result.ts";
 
 export type Visibility = "PRIVATE" | "UNLISTED" | "PUBLIC";
@@ -24,6 +25,7 @@ export interface CouponSettings extends Schedule {
   discount: Discount;
   claimLifetimeSeconds: number | null;
   restockExpired: boolean;
+  handsOutCodes: boolean;
   metadata: unknown;
 }
 
@@ -33,6 +35,7 @@ export interface Coupon extends CouponSettings {
   state: CouponState;
   redemptionsPaused: boolean;
   stock: number;
+  pool: Pool | null;
   /** For each field that has been edited, under its name in the API, the version that last did so. */
   fieldVersions: Record<string, number>;
   createdAt: number;
@@ -49,6 +52,7 @@ export function newCoupon(settings: CouponSettings, now: number): Coupon {
     state: "OPEN",
     redemptionsPaused: false,
     stock: settings.quantity,
+    pool: null,
     fieldVersions: {},
     createdAt: now,
     updatedAt: now,

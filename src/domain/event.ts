@@ -3,7 +3,9 @@ import type { Coupon, CouponSettings } from "./coupon.ts";
 import { describeDiscount } from "./discount.ts";
 import { isoTime } from "./time.ts";
 
-type CouponEventType = `coupon.${"created" | "updated" | "paused" | "resumed" | "archived"}`;
+type CouponEventType =
+  | `coupon.${"created" | "updated" | "paused" | "resumed" | "archived"}`
+  | `codes.${"added" | "revoked"}`;
 export type ClaimEventType =
   | `claim.${"created" | "reserved" | "released" | "redeemed" | "adjusted" | "reversed"}`
   | `claim.${"cancelled" | "revoked" | "extended"}`;

@@ -1,9 +1,9 @@
 import { customAlphabet } from "nanoid";
 
-type Prefix = "cpn" | "clm";
+type Prefix = "cpn" | "clm" | "bat" | "key";
 
 const random80Bits = customAlphabet("0123456789abcdefghijklmnopqrstuv", 16);
-const ID = /^(cpn|clm)_[0-9a-v]{25}$/;
+const ID = /^(cpn|clm|bat|key)_[0-9a-v]{25}$/;
 
 let latest = { now: NaN, text: "" };
 

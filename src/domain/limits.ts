@@ -24,6 +24,13 @@ export const LIMITS = {
   metadataBytes: 8 * 1024,
   metadataDepth: 16,
   quantity: 1_000_000_000,
+  codesPerCall: 10_000,
+  poolSize: 1_000_000_000,
+  orderLines: 1_000,
+  tags: 100,
+  tagLength: 255,
+  currencies: 50,
+  timelineBuckets: 1_500,
   reservationSeconds: 30 * 24 * 60 * 60,
 } as const;
 

@@ -1,6 +1,7 @@
 import type { Claim } from "./claim.ts";
 import type { Coupon } from "./coupon.ts";
 import { Contention } from "./fault.ts";
+import type { StoredKey } from "./key.ts";
 
 const CONFLICT_MESSAGES = {
   VERSION_CONFLICT: "It has changed since the expected version.",
@@ -70,11 +71,27 @@ export interface ChangeSuccess {
   hasMore: boolean;
 }
 
+export interface CodesSuccess {
+  kind: "codes";
+  batchId: string;
+  added: number;
+  existing: number;
+  taken: string[];
+}
+
+export interface KeySuccess {
+  kind: "key";
+  key: StoredKey;
+  secret: string | null;
+}
+
 export type Refusal = Conflict | Invalid;
 export type CouponResult = CouponSuccess | Refusal;
 export type ClaimResult = ClaimSuccess | Refusal;
 export type ChangeResult = ChangeSuccess | Refusal;
-export type Result = CouponResult | ClaimResult | ChangeResult;
+export type CodesResult = CodesSuccess | Refusal;
+export type KeyResult = KeySuccess | Refusal;
+export type Result = CouponResult | ClaimResult | ChangeResult | CodesResult | KeyResult;
 
 export function conflict(
   code: ConflictCode,
@@ -95,7 +112,7 @@ export function invalid(code: InvalidCode, problems: Problem[]): Invalid {
   return { kind: "invalid", code, message, problems };
 }
 
-export function notFound(argument: string, noun: "coupon" | "claim"): Invalid {
+export function notFound(argument: string, noun: "coupon" | "claim" | "batch" | "key"): Invalid {
   return invalid("NOT_FOUND", [{ path: [argument], message: `names no ${noun}` }]);
 }
 

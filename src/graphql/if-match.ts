@@ -13,6 +13,12 @@ export const UNTARGETED_MUTATIONS = new Set([
   "redeemCode",
   "revokeClaims",
   "extendClaims",
+  "generateCodes",
+  "addCodes",
+  "revokeCodes",
+  "createKey",
+  "revokeKey",
+  "eraseUser",
 ]);
 
 /** Lets the header stand for `expectedVersion`, and turns a mismatch into a failed precondition. */

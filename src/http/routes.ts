@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { LRUCache } from "lru-cache/raw";
 import Negotiator from "negotiator";
 import { NOBODY } from "../auth/credentials.ts";
-import { requireKey, type Caller } from "../domain/caller.ts";
+import { authorise, type Caller } from "../domain/caller.ts";
 import { formatAll, type FormatError } from "../graphql/errors.ts";
 import { createGraphiql } from "./graphiql.ts";
 import { answerGraphql, type Endpoint, type Exchange, type Reply } from "./graphql-endpoint.ts";
@@ -71,7 +71,7 @@ export function createHandler(routes: Routes): Handler {
         return (await routes.isReady()) ? plain(200, "ready\n") : plain(503, "not ready\n");
       case "/metrics": {
         exchange.caller = await routes.authenticate(headers.authorization);
-        requireKey(exchange.caller);
+        authorise(exchange.caller, "readReports");
         const { registry } = services.metrics;
         return plain(200, await registry.metrics(), registry.contentType);
       }

@@ -11,6 +11,7 @@ const CLAIM = `id version code userId status countsAsIssued coupon { id } ${DISC
   reservation { orderId expiresAt }
   redemption { orderId subtotal amountOff total currency redeemedAt }`;
 const EVENT = "id type couponId claimId actor occurredAt data";
+const KEY = "id name role createdAt revokedAt";
 const REFUSALS = `
   ... on MutationError { code message retryable }
   ... on InputError { problems { path message } }
@@ -31,6 +32,10 @@ const SELECTIONS = {
   CodeCheck: `usable reason message coupon { id version } claim { ${CLAIM} }
     quote { applies reason amountOff total }`,
   ChangeResult: `__typename ... on ChangeSuccess { changed hasMore } ${REFUSALS}`,
+  CodesResult: `__typename ... on CodesSuccess { batchId added existing taken } ${REFUSALS}`,
+  Key: KEY,
+  KeyResult: `__typename ... on KeySuccess { key { ${KEY} } secret } ${REFUSALS}`,
+  Viewer: "role name keyId",
   CouponResult: `__typename ... on CouponSuccess { coupon { ${COUPON} } } ${REFUSALS}`,
   ClaimResult: `__typename ... on ClaimSuccess { replayed claim { ${CLAIM} } } ${REFUSALS}`,
 };
@@ -38,7 +43,9 @@ const SELECTIONS = {
 function documentFor(kind, { name, args, type }) {
   const variables = args.map(({ name, astNode }) => `$${name}: ${print(astNode.type)}`);
   const uses = args.map(({ name }) => `${name}: $${name}`);
-  return `${kind} (${variables}) { ${name}(${uses}) { ${SELECTIONS[getNamedType(type).name]} } }`;
+  const listed = (items) => (items.length > 0 ? `(${items})` : "");
+  const selection = SELECTIONS[getNamedType(type).name];
+  return `${kind} ${listed(variables)} { ${name}${listed(uses)} { ${selection} } }`;
 }
 
 const documentsFor = (kind, root) =>

@@ -18,6 +18,11 @@ export type Scalars = {
   MinorUnits: { input: number; output: number; }
 };
 
+export type BudgetInput = {
+  amount: Scalars['MinorUnits']['input'];
+  currency: Scalars['String']['input'];
+};
+
 export type ClaimRequest = {
   couponId: Scalars['ID']['input'];
   expectedVersion?: InputMaybe<Scalars['Int']['input']>;
@@ -34,22 +39,27 @@ export type ClaimStatus =
   | 'RESERVED';
 
 export type CouponInput = {
+  budgets?: InputMaybe<Array<BudgetInput>>;
   claimLifetimeSeconds?: InputMaybe<Scalars['Int']['input']>;
   code?: InputMaybe<Scalars['String']['input']>;
   description?: InputMaybe<Scalars['String']['input']>;
   discount: DiscountInput;
   endsAt?: InputMaybe<Scalars['DateTime']['input']>;
+  handsOutCodes?: InputMaybe<Scalars['Boolean']['input']>;
   metadata?: InputMaybe<Scalars['JSON']['input']>;
   name: Scalars['String']['input'];
   perUserLimit?: InputMaybe<Scalars['Int']['input']>;
+  periodLimits?: InputMaybe<Array<PeriodLimitInput>>;
   quantity: Scalars['Int']['input'];
   redeemBy?: InputMaybe<Scalars['DateTime']['input']>;
   restockExpired?: InputMaybe<Scalars['Boolean']['input']>;
   startsAt?: InputMaybe<Scalars['DateTime']['input']>;
+  timeZone?: InputMaybe<Scalars['String']['input']>;
   visibility?: InputMaybe<Visibility>;
 };
 
 export type CouponPatch = {
+  budgets?: InputMaybe<Array<BudgetInput>>;
   claimLifetimeSeconds?: InputMaybe<Scalars['Int']['input']>;
   code?: InputMaybe<Scalars['String']['input']>;
   description?: InputMaybe<Scalars['String']['input']>;
@@ -58,10 +68,12 @@ export type CouponPatch = {
   metadata?: InputMaybe<Scalars['JSON']['input']>;
   name?: InputMaybe<Scalars['String']['input']>;
   perUserLimit?: InputMaybe<Scalars['Int']['input']>;
+  periodLimits?: InputMaybe<Array<PeriodLimitInput>>;
   quantity?: InputMaybe<Scalars['Int']['input']>;
   redeemBy?: InputMaybe<Scalars['DateTime']['input']>;
   restockExpired?: InputMaybe<Scalars['Boolean']['input']>;
   startsAt?: InputMaybe<Scalars['DateTime']['input']>;
+  timeZone?: InputMaybe<Scalars['String']['input']>;
   visibility?: InputMaybe<Visibility>;
 };
 
@@ -80,22 +92,40 @@ export type CouponUpdate = {
   patch: CouponPatch;
 };
 
-export type DiscountInput = {
+export type CurrencyTermsInput = {
   amountOff?: InputMaybe<Scalars['MinorUnits']['input']>;
-  currency?: InputMaybe<Scalars['String']['input']>;
+  currency: Scalars['String']['input'];
   maxAmountOff?: InputMaybe<Scalars['MinorUnits']['input']>;
   minSubtotal?: InputMaybe<Scalars['MinorUnits']['input']>;
+};
+
+export type DiscountInput = {
+  amountOff?: InputMaybe<Scalars['MinorUnits']['input']>;
+  appliesTo?: InputMaybe<DiscountTarget>;
+  currency?: InputMaybe<Scalars['String']['input']>;
+  excludedTags?: InputMaybe<Array<Scalars['String']['input']>>;
+  itemTags?: InputMaybe<Array<Scalars['String']['input']>>;
+  maxAmountOff?: InputMaybe<Scalars['MinorUnits']['input']>;
+  minSubtotal?: InputMaybe<Scalars['MinorUnits']['input']>;
+  otherCurrencies?: InputMaybe<Array<CurrencyTermsInput>>;
   percentOff?: InputMaybe<Scalars['Float']['input']>;
 };
+
+export type DiscountTarget =
+  | 'GOODS'
+  | 'SHIPPING';
 
 export type ErrorCode =
   | 'ALREADY_REDEEMED'
   | 'ALREADY_RESERVED'
   | 'ARCHIVED'
   | 'BELOW_MIN_SUBTOTAL'
+  | 'BUDGET_EXHAUSTED'
   | 'CLAIM_CANCELLED'
   | 'CLAIM_EXPIRED'
+  | 'CODE_REVOKED'
   | 'CODE_TAKEN'
+  | 'CODE_USED'
   | 'CONTENDED'
   | 'CURRENCY_MISMATCH'
   | 'ENDED'
@@ -104,9 +134,12 @@ export type ErrorCode =
   | 'NOT_FOUND'
   | 'NOT_REDEEMED'
   | 'NOT_STARTED'
+  | 'NO_ELIGIBLE_ITEMS'
   | 'ORDER_HAS_COUPON'
   | 'ORDER_REVERSED'
+  | 'OUT_OF_CODES'
   | 'PAUSED'
+  | 'PERIOD_LIMIT_REACHED'
   | 'QUANTITY_BELOW_ISSUED'
   | 'ROLLED_BACK'
   | 'SOLD_OUT'
@@ -115,11 +148,46 @@ export type ErrorCode =
   | 'VERSION_LIMIT_REACHED'
   | 'VERSION_REQUIRED';
 
+export type LimitScope =
+  | 'COUPON'
+  | 'USER';
+
 export type OrderInput = {
   currency: Scalars['String']['input'];
   id: Scalars['String']['input'];
+  lines?: InputMaybe<Array<OrderLineInput>>;
+  shipping?: InputMaybe<Scalars['MinorUnits']['input']>;
   subtotal: Scalars['MinorUnits']['input'];
 };
+
+export type OrderLineInput = {
+  amount: Scalars['MinorUnits']['input'];
+  tags: Array<Scalars['String']['input']>;
+};
+
+export type Period =
+  | 'DAY'
+  | 'HOUR'
+  | 'MINUTE'
+  | 'MONTH'
+  | 'WEEK';
+
+export type PeriodLimitInput = {
+  max: Scalars['Int']['input'];
+  per: Period;
+  scope?: InputMaybe<LimitScope>;
+};
+
+export type PoolCodeStatus =
+  | 'REVOKED'
+  | 'UNUSED'
+  | 'USED';
+
+export type Role =
+  | 'ADMIN'
+  | 'EDITOR'
+  | 'READER'
+  | 'SERVICE';
 
 export type VersionMatch =
   | 'ANY'

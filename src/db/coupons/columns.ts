@@ -23,6 +23,8 @@ const FIELDS: Record<Field, "plain" | "instant" | "json"> = {
   redeemBy: "instant",
   claimLifetimeSeconds: "plain",
   restockExpired: "plain",
+  handsOutCodes: "plain",
+  pool: "json",
   metadata: "json",
   fieldVersions: "json",
   createdAt: "instant",

@@ -36,6 +36,7 @@ const settings = z.object({
   redeemBy: instant.nullable(),
   claimLifetimeSeconds: whole(1, MAX_INT).nullable(),
   restockExpired: flag,
+  handsOutCodes: flag,
   metadata,
 });
 

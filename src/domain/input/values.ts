@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.ts";
+import { timeZoneNamed } from "../period.ts";
 
 // GraphQL has already checked the built-in types, so null is the only wrong type that can arrive.
 export const string = z.string({ error: "must not be null" });
@@ -68,6 +69,10 @@ export const instant = z
   .refine((time) => time >= 0 && time < Date.UTC(10_000, 0), {
     error: "must be in the years 1970 to 9999",
   });
+
+export const timeZone = string
+  .transform((typed) => timeZoneNamed(typed.trim()))
+  .pipe(z.string({ error: "must be an IANA time zone, such as Europe/Paris or UTC" }));
 
 export const expectation = {
   expectedVersion: whole(1, MAX_INT).nullish(),

@@ -27,6 +27,7 @@ const FIXED_LENGTHS = new Map([
 const SIZED_BY = new Map([
   ["coupons", { argument: "first", row: 20 }],
   ["claims", { argument: "first", row: 2 }],
+  ["codes", { argument: "first", row: 2 }],
   ["events", { argument: "first", row: 10 }],
   ["updateCoupons", { argument: "updates", row: 20 }],
   ["claimCoupons", { argument: "claims", row: 5 }],

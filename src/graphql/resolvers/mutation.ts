@@ -54,7 +54,7 @@ export const Mutation: MutationResolvers = {
 };
 
 /** What every mutation shares: If-Match on the way in; the metrics and the ETag on the way out. */
-function mutation<Input extends object, Outcome extends Result | Result[]>(
+export function mutation<Input extends object, Outcome extends Result | Result[]>(
   useCase: UseCase<Input, Outcome>,
 ) {
   return async (_: unknown, input: Input, context: Context, info: GraphQLResolveInfo) => {

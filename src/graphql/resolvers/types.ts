@@ -14,6 +14,8 @@ const RESULT_TYPES = {
   coupon: "CouponSuccess",
   claim: "ClaimSuccess",
   change: "ChangeSuccess",
+  codes: "CodesSuccess",
+  key: "KeySuccess",
   conflict: "ConflictError",
   invalid: "InputError",
 } as const;
@@ -36,7 +38,7 @@ interface Connection<Item> {
   pageInfo(page: Page<Item>): PageInfo;
 }
 
-function connection<Item>(cursorText: (item: Item) => string): Connection<Item> {
+export function connection<Item>(cursorText: (item: Item) => string): Connection<Item> {
   const cursorOf = (item: Item): string => encodeCursor(cursorText(item));
   return {
     edges: ({ nodes }) => nodes.map((node) => ({ cursor: cursorOf(node), node })),
@@ -58,6 +60,8 @@ export const types: Resolvers = {
   CouponResult: byKind,
   ClaimResult: byKind,
   ChangeResult: byKind,
+  CodesResult: byKind,
+  KeyResult: byKind,
   MutationError: byKind,
 
   Coupon: {

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { requireKey, requireKnown, type Caller } from "../../domain/caller.ts";
+import { authorise, type Caller, type Permission } from "../../domain/caller.ts";
 import type { Claim } from "../../domain/claim.ts";
 import { isId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";
@@ -29,54 +29,53 @@ export interface OrderArgument {
 }
 
 export const reserveClaim: UseCase<OrderArgument & { ttlSeconds?: number | null }> = useCase({
-  authorise: requireKey,
+  permission: "checkout",
   schema: reserveInput,
   transitionFor: ({ order, ttlSeconds }) => reserve(order, ttlSeconds),
 });
 
 export const releaseClaim: UseCase<{ orderId: string }> = useCase({
-  authorise: requireKey,
+  permission: "checkout",
   schema: releaseInput,
   transitionFor: ({ orderId }) => release(orderId),
   movesStock: ({ belongsToOrder }) => belongsToOrder,
 });
 
 export const redeemClaim: UseCase<OrderArgument> = useCase({
-  authorise: requireKey,
+  permission: "checkout",
   schema: redeemInput,
   transitionFor: ({ order }) => redeem(order),
 });
 
 export const adjustRedemption: UseCase<OrderArgument> = useCase({
-  authorise: requireKey,
+  permission: "checkout",
   schema: redeemInput,
   transitionFor: ({ order }) => adjust(order),
 });
 
 export const reverseRedemption: UseCase<{ orderId: string; restore?: boolean | null }> = useCase({
-  authorise: requireKey,
+  permission: "checkout",
   schema: reverseInput,
   transitionFor: ({ orderId, restore }) => reverse(orderId, restore),
   movesStock: ({ belongsToOrder }) => belongsToOrder,
 });
 
 export const cancelClaim: UseCase<object> = useCase({
-  authorise: requireKnown,
+  permission: "claim",
   schema: cancelInput,
   transitionFor: () => cancel,
   movesStock: () => true,
 });
 
 function useCase<Input extends Target & { order?: Order }>(spec: {
-  authorise: typeof requireKnown;
+  permission: Permission;
   schema: z.ZodType<Input>;
   transitionFor(input: Input): Transition;
   /** Whether it may give the claim back (see `Draft.apply`). Only then does it queue on the coupon. */
   movesStock?(claim: Claim): boolean;
 }): UseCase<object> {
-  const authorise: typeof requireKnown = spec.authorise;
   return async ({ limitMutations, claimWrites, loaders }, caller, given) => {
-    authorise(caller);
+    authorise(caller, spec.permission);
     await limitMutations(caller, 1);
     const input = check(spec.schema, given);
     if (isRefusal(input)) return input;

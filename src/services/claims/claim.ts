@@ -1,4 +1,4 @@
-import { onBehalfOf, requireKnown, type Caller, type KnownCaller } from "../../domain/caller.ts";
+import { authorise, onBehalfOf, type Caller, type KnownCaller } from "../../domain/caller.ts";
 import type { CodeRequest } from "../../domain/decide-code.ts";
 import type { IssueRequest } from "../../domain/decide-issue.ts";
 import { isId } from "../../domain/id.ts";
@@ -22,7 +22,7 @@ export async function claimCoupon(
   caller: Caller,
   input: ClaimArguments,
 ): Promise<ClaimResult> {
-  requireKnown(caller);
+  authorise(caller, "claim");
   await limitMutations(caller, 1);
   const request = toRequest(caller, input);
   return isRefusal(request) ? request : onlyResult(submitClaim(jobOnCoupon(request)));
@@ -39,7 +39,7 @@ export async function claimCoupons(
   caller: Caller,
   { claims, atomic }: { claims: ClaimArguments[]; atomic?: boolean | null },
 ): Promise<ClaimResult[]> {
-  requireKnown(caller);
+  authorise(caller, "claim");
   checkBulkSize("claims", claims);
   await limitMutations(caller, claims.length);
   // Across coupons, one statement holds every EXACT item to its version, however many there are.

@@ -1,7 +1,7 @@
 // An operator's changes to many claims. They go in small batches, between other requests' writes.
 import { findUnspentClaims } from "../../db/claims/find.ts";
 import { probeWrite } from "../../db/health.ts";
-import { requireAdmin, type Caller, type KnownCaller } from "../../domain/caller.ts";
+import { authorise, type Caller, type KnownCaller } from "../../domain/caller.ts";
 import { isId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";
 import { extendInput, revokeInput } from "../../domain/input/claim.ts";
@@ -26,7 +26,7 @@ export async function revokeClaims(
   caller: Caller,
   given: Selection,
 ): Promise<ChangeResult> {
-  requireAdmin(caller);
+  authorise(caller, "edit");
   const input = check(revokeInput, given);
   if (isRefusal(input)) return input;
   return changeAll(services, caller, await select(services, input), revoke);
@@ -37,7 +37,7 @@ export async function extendClaims(
   caller: Caller,
   given: Selection & { expiresAt: unknown },
 ): Promise<ChangeResult> {
-  requireAdmin(caller);
+  authorise(caller, "edit");
   const input = check(extendInput, given);
   if (isRefusal(input)) return input;
   const { expiresAt } = input;

@@ -1,6 +1,6 @@
 // Checkout for a shop that has a typed code, a user and an order, and nothing else.
 import type { z } from "zod";
-import { onBehalfOf, requireKey, requireKnown, type Caller } from "../../domain/caller.ts";
+import { authorise, onBehalfOf, type Caller } from "../../domain/caller.ts";
 import { refusedCheck, type CodeCheck } from "../../domain/check-code.ts";
 import type { CodeRequest, CodeTarget } from "../../domain/decide-code.ts";
 import type { IssueRequest } from "../../domain/decide-issue.ts";
@@ -25,7 +25,7 @@ export async function checkCode(
   caller: Caller,
   given: Typed & { order?: OrderArgument["order"] | null },
 ): Promise<CodeCheck> {
-  requireKnown(caller);
+  authorise(caller, "claim");
   const input = check(checkCodeInput, onBehalfOf(caller, given));
   if (isRefusal(input)) return refusedCheck(input);
   const { userId, order = null } = input;
@@ -51,7 +51,7 @@ export async function claimCode(
   caller: Caller,
   given: Typed & { idempotencyKey?: string | null },
 ): Promise<ClaimResult> {
-  requireKnown(caller);
+  authorise(caller, "claim");
   await services.limitMutations(caller, 1);
   const input = check(claimCodeInput, onBehalfOf(caller, given));
   if (isRefusal(input)) return input;
@@ -96,7 +96,7 @@ async function useCode<Input extends z.output<typeof redeemCodeInput>>(
   schema: z.ZodType<Input>,
   transitionFor: (input: Input) => Transition,
 ): Promise<ClaimResult> {
-  requireKey(caller);
+  authorise(caller, "checkout");
   const input = check(schema, given);
   if (isRefusal(input)) return input;
   const { code, userId, order } = input;

@@ -5,7 +5,7 @@ import { lockCodes } from "../../db/coupons/codes.ts";
 import { readCoupons } from "../../db/coupons/find.ts";
 import { insertCoupon, readCreation, writeEdits } from "../../db/coupons/write.ts";
 import type { Transaction } from "../../db/transaction.ts";
-import { requireAdmin, type Caller } from "../../domain/caller.ts";
+import { authorise, type Caller } from "../../domain/caller.ts";
 import { newCoupon, type CouponSettings } from "../../domain/coupon.ts";
 import { yieldCode } from "../../domain/decide-edits.ts";
 import { couponEvent, describeSettings } from "../../domain/event.ts";
@@ -25,7 +25,7 @@ export async function createCoupon(
   caller: Caller,
   given: { input: UncheckedSettings; idempotencyKey?: string | null },
 ): Promise<CouponResult> {
-  requireAdmin(caller);
+  authorise(caller, "edit");
   const checked = check(newCouponInput, given);
   if (isRefusal(checked)) return checked;
 
@@ -77,5 +77,11 @@ function digest(settings: CouponSettings): string {
       : value;
   // Stored digests were made before this setting existed, so it counts only when it is on.
   const restockExpired = settings.restockExpired || undefined;
-  return hash("sha256", JSON.stringify({ ...settings, restockExpired }, sortKeys));
+  return hash(
+    "sha256",
+    JSON.stringify(
+      { ...settings, restockExpired, handsOutCodes: settings.handsOutCodes || undefined },
+      sortKeys,
+    ),
+  );
 }

@@ -1,4 +1,4 @@
-import { requireAdmin, type Caller } from "../../domain/caller.ts";
+import { authorise, type Caller } from "../../domain/caller.ts";
 import type { CouponState } from "../../domain/coupon.ts";
 import type { Edit } from "../../domain/decide-edits.ts";
 import { isId } from "../../domain/id.ts";
@@ -26,7 +26,7 @@ export function updateCoupon(
   caller: Caller,
   given: Update,
 ): Promise<CouponResult> {
-  requireAdmin(caller);
+  authorise(caller, "edit");
   return editOne(services, toPatch(caller.actor, given));
 }
 
@@ -39,7 +39,7 @@ export function updateCoupons(
   caller: Caller,
   { updates, atomic }: { updates: Update[]; atomic?: boolean | null },
 ): Promise<CouponResult[]> {
-  requireAdmin(caller);
+  authorise(caller, "edit");
   checkBulkSize("updates", updates);
   const items = updates.map((given) => toPatch(caller.actor, given));
   // One edit may free the code that a later one takes, so these keep their order among themselves.
@@ -63,7 +63,7 @@ function toState(
   given: Target & { redemptions?: boolean | null },
 ) => Promise<CouponResult> {
   return async (services, caller, given) => {
-    requireAdmin(caller);
+    authorise(caller, "edit");
     const input = check(stateChangeInput, given);
     if (isRefusal(input)) return input;
     const { id, redemptions } = input;

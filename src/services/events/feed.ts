@@ -7,7 +7,7 @@ import {
   type EventRange,
   type FeedSlice,
 } from "../../db/events/feed.ts";
-import { requireKey, type Caller } from "../../domain/caller.ts";
+import { authorise, type Caller } from "../../domain/caller.ts";
 import {
   formatEventCursor,
   parseEventCursor,
@@ -37,7 +37,7 @@ export async function findEvents(
   caller: Caller,
   given: PageArguments & { couponId?: string | null },
 ): Promise<Page<FeedEvent>> {
-  requireKey(caller);
+  authorise(caller, "readEvents");
   const { first, after = null, couponId = null } = checkOrThrow(eventPageInput, given);
   const cursor = after === null ? null : parseEventCursor(after);
   const position = cursor?.position ?? 0;

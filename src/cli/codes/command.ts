@@ -1,0 +1,3 @@
+import type { Command } from "commander";
+
+export function addCodesCommands(_program: Command): void {}

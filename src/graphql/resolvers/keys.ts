@@ -1,0 +1,3 @@
+import type { Resolvers } from "../resolver-types.generated.ts";
+
+export const keys: Resolvers = {};
