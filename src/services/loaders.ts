@@ -2,6 +2,7 @@ import DataLoader from "dataloader";
 import type { Database } from "../db/database.ts";
 import { listClaims, readClaims, readOrderClaims, type ClaimFilter } from "../db/claims/find.ts";
 import { readSnapshot } from "../db/claims/read-snapshot.ts";
+import { readPoolCodes } from "../db/codes/read.ts";
 import { readCoupons } from "../db/coupons/find.ts";
 import { checkCodes, type CodeCheck } from "../domain/check-code.ts";
 import type { Claim } from "../domain/claim.ts";
@@ -9,6 +10,7 @@ import type { Coupon } from "../domain/coupon.ts";
 import type { CodeRequest } from "../domain/decide-code.ts";
 import { LIMITS } from "../domain/limits.ts";
 import type { Page } from "../domain/page.ts";
+import type { PoolCode } from "../domain/pool.ts";
 
 /**
  * Shared by all requests, so that the reads of one turn of the event loop share one statement.
@@ -20,6 +22,7 @@ export interface Loaders {
   claim: DataLoader<string, Claim | null>;
   claimByCode: DataLoader<string, Claim | null>;
   claimOfOrder: DataLoader<string, Claim | null>;
+  poolCode: DataLoader<string, PoolCode | null>;
   codeCheck: DataLoader<CodeRequest, CodeCheck>;
   claimsOfCoupon: DataLoader<CouponClaims, Promise<Page<Claim>>>;
 }
@@ -38,6 +41,7 @@ export function createLoaders(db: Database): Loaders {
     claim: byKey((ids) => readClaims(db, "id", ids)),
     claimByCode: byKey((codes) => readClaims(db, "code", codes)),
     claimOfOrder: byKey((orderIds) => readOrderClaims(db, orderIds)),
+    poolCode: byKey((keys) => readPoolCodes(db, keys)),
     codeCheck: new DataLoader(
       async (requests) => checkCodes(await readSnapshot(db, requests, 1), requests),
       { ...OPTIONS, maxBatchSize: LIMITS.bulkSize },
