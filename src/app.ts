@@ -19,6 +19,7 @@ import type { Stop } from "./services/background-task.ts";
 import { startRestocking } from "./services/claims/restock.ts";
 import { startCouponPoll } from "./services/coupons/poll.ts";
 import { startFeedUpkeep } from "./services/events/feed.ts";
+import { startKeyPoll } from "./services/keys/active-keys.ts";
 import { createQuota } from "./services/quota.ts";
 import { createReadiness } from "./services/readiness.ts";
 import { createServices, type Services } from "./services/services.ts";
@@ -57,7 +58,7 @@ export async function startApp(
     formatError,
     connections,
     prepare: createPreparer(schema, onBudget),
-    authenticate: wireAuthentication(config, log),
+    authenticate: wireAuthentication(config, services, log),
     corsOrigins: config.COUPOND_CORS_ORIGINS,
   };
   const handler = createHandler({
@@ -88,6 +89,7 @@ export async function startApp(
     startFeedUpkeep(services, log),
     startRestocking(services, log),
     startCouponPoll(db, services.subscribers, log),
+    startKeyPoll(services.activeKeys, log),
     ...wireWebhooks(config, services, log),
   ];
 
@@ -109,12 +111,12 @@ function wireWebhooks(config: Config, services: Services, log: Logger): Stop[] {
   return startWebhooks(services, receiver, log);
 }
 
-function wireAuthentication(config: Config, log: Logger): Authenticate {
+function wireAuthentication(config: Config, services: Services, log: Logger): Authenticate {
   const scope = tokenScope(config);
   let verifyToken: VerifyToken | undefined;
   if (config.COUPOND_JWT_SECRET) verifyToken = secretVerifier(config.COUPOND_JWT_SECRET, scope);
   if (config.COUPOND_JWKS_URL)
     verifyToken = jwksVerifier(createKeySet(config.COUPOND_JWKS_URL, log), scope);
   const keys = { admin: config.COUPOND_ADMIN_KEYS, service: config.COUPOND_SERVICE_KEYS };
-  return createAuthenticator(keys, verifyToken);
+  return createAuthenticator(keys, services.activeKeys, verifyToken);
 }

@@ -1,23 +1,22 @@
-import { hash } from "node:crypto";
 import type { Caller, KnownCaller } from "../domain/caller.ts";
 import { Fault } from "../domain/fault.ts";
+import { digestOf, looksLikeSecret } from "../domain/key.ts";
+import type { ActiveKeys } from "../services/keys/active-keys.ts";
 import type { VerifyToken } from "./tokens.ts";
 
 /** Takes an Authorization header. No credential is nobody; a bad one is a fault. */
 export type Authenticate = (authorization: string | undefined) => Caller | Promise<Caller>;
 
-interface Keys {
+interface EnvironmentKeys {
   admin: string[];
   service: string[];
 }
 
 export const NOBODY: Caller = { role: "nobody" };
 
-// Keys are looked up by digest, so the time that a look-up takes says nothing about a key.
-const digestOf = (key: string): string => hash("sha256", key);
-
 export function createAuthenticator(
-  keys: Keys,
+  keys: EnvironmentKeys,
+  stored: Pick<ActiveKeys, "find">,
   verifyToken: VerifyToken | undefined,
 ): Authenticate {
   const holders = new Map<string, KnownCaller>();
@@ -33,8 +32,10 @@ export function createAuthenticator(
     if (!credential)
       throw new Fault("UNAUTHENTICATED", "Authorization must be `Bearer` and a key or token.");
 
-    const holder = holders.get(digestOf(credential));
+    const digest = digestOf(credential);
+    const holder = holders.get(digest);
     if (holder) return holder;
+    if (looksLikeSecret(credential)) return stored.find(digest);
     if (verifyToken && credential.startsWith("ey")) return verifyToken(credential);
     throw new Fault(
       "UNAUTHENTICATED",

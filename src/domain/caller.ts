@@ -4,10 +4,16 @@ import { Fault } from "./fault.ts";
 
 export type KeyRole = "admin" | "editor" | "service" | "reader";
 
+export interface KeyCaller {
+  role: KeyRole;
+  actor: string;
+  /** Absent for a key in the environment. */
+  stored?: { id: string; name: string };
+}
+
 /** `actor` is how the audit trail names the caller, and is never a secret. */
 export type KnownCaller =
-  | { role: KeyRole; actor: string }
-  | { role: "user"; actor: string; userId: string; expiresAt: number };
+  KeyCaller | { role: "user"; actor: string; userId: string; expiresAt: number };
 
 export type Caller = KnownCaller | { role: "nobody" };
 
@@ -35,6 +41,10 @@ export type Permission = keyof typeof PERMISSIONS;
 
 export function isKey({ role }: Caller): boolean {
   return role !== "user" && role !== "nobody";
+}
+
+export function storedKeyId(caller: Caller): string | undefined {
+  return "stored" in caller ? caller.stored?.id : undefined;
 }
 
 export function may({ role }: Caller, permission: Permission): boolean {

@@ -5,7 +5,7 @@ import {
   type GraphQLFormattedError,
 } from "graphql";
 import type { Authenticate } from "../auth/credentials.ts";
-import { isKey, type Caller } from "../domain/caller.ts";
+import { isKey, storedKeyId, type Caller } from "../domain/caller.ts";
 import { Fault } from "../domain/fault.ts";
 import type { Operation } from "../graphql/analyse.ts";
 import type { Apollo } from "../graphql/apollo.ts";
@@ -61,6 +61,9 @@ export async function answerGraphql(
   connections.identify(request.socket, caller);
 
   const body = request.method === "POST" ? await readBody(request, caller, buffers) : undefined;
+  // A body can take longer to arrive than a revoked key may live.
+  const keyId = storedKeyId(caller);
+  if (keyId) await services.activeKeys.confirm(keyId);
   buffers.check(caller);
   inFlight.check(caller);
   const prepared = prepare(body ? parseBody(body) : parseSearch(search), caller);

@@ -15,6 +15,8 @@ import { createRecentCodes, type RecentCodes } from "./codes/look-up.ts";
 import { writeCouponEdits } from "./coupons/pipeline.ts";
 import type { Subscriber } from "./coupons/poll.ts";
 import { createSubscriptionQuota, type SubscriptionQuota } from "./coupons/watch.ts";
+import { createActiveKeys, type ActiveKeys } from "./keys/active-keys.ts";
+import { createActorNames, type ActorName } from "./keys/actor-names.ts";
 import { createLoaders, type Loaders } from "./loaders.ts";
 import { createObserver, type Observe } from "./observe.ts";
 import { createRateLimit, type RateLimit } from "./rate-limit.ts";
@@ -25,6 +27,8 @@ export interface Services {
   metrics: Metrics;
   loaders: Loaders;
   recentCodes: RecentCodes;
+  activeKeys: ActiveKeys;
+  actorName: ActorName;
   /** Batches every change to claims, and writes it by `claims/pipeline.ts`. */
   claimWrites: Scheduler<ClaimJob, ClaimResult[]>;
   /** Where a single claim goes: `claimWrites`, unless COUPOND_STRATEGY names another way. */
@@ -66,6 +70,8 @@ export function createServices(
     metrics,
     loaders: createLoaders(db),
     recentCodes: createRecentCodes(),
+    activeKeys: createActiveKeys(db),
+    actorName: createActorNames(db),
     claimWrites,
     submitClaim: createStrategy(config.COUPOND_STRATEGY, {
       ...options,

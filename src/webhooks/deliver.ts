@@ -22,7 +22,7 @@ const LONGEST_BACK_OFF_MS = 60_000;
 const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
 
 export function startWebhooks(
-  services: Pick<Services, "db" | "metrics">,
+  services: Pick<Services, "db" | "metrics" | "actorName">,
   receiver: Receiver,
   log: Logger,
 ): Stop[] {
@@ -31,7 +31,7 @@ export function startWebhooks(
 
 /** Sends the feed to the receiver, in order and at least once. A lease picks the instance. */
 function startDelivery(
-  { db, metrics }: Pick<Services, "db" | "metrics">,
+  { db, metrics, actorName }: Pick<Services, "db" | "metrics" | "actorName">,
   receiver: Receiver,
   log: Logger,
 ): Stop {
@@ -41,7 +41,11 @@ function startDelivery(
     if (consumer.isLeased) return POLL_INTERVAL_MS;
     const limit = consumer.batchSize ?? MOST_EVENTS;
     const { events, hasMore } = await readForConsumer(db, consumer, limit);
-    const message = webhookMessage(events);
+    const named = events.map(async (event) => ({
+      ...event,
+      actorName: (await actorName(event.actor)) ?? undefined,
+    }));
+    const message = webhookMessage(await Promise.all(named));
     if (!message) return POLL_INTERVAL_MS;
     const leased = await leaseBatch(db, consumer, message.size, leaseMs);
     if (!leased) return POLL_INTERVAL_MS;

@@ -2,7 +2,7 @@ import { locatedError, type GraphQLSchema } from "graphql";
 import { CloseCode, makeServer, type Server, type SubscribePayload } from "graphql-ws";
 import type { WebSocket } from "ws";
 import type { Authenticate } from "../../auth/credentials.ts";
-import { requireKnown, type Caller } from "../../domain/caller.ts";
+import { requireKnown, storedKeyId, type Caller } from "../../domain/caller.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import type { Context } from "../../graphql/context.ts";
 import { formatAll, type FormatError } from "../../graphql/errors.ts";
@@ -49,17 +49,25 @@ export function createProtocol(parts: ProtocolParts): Server<Connection> {
       const { connectionParams = {}, extra: connection } = context;
       // graphql-ws would keep them, however large, for as long as the socket is open.
       Object.assign(context, { connectionParams: undefined });
+      function refuse(error: unknown): void {
+        const { message, extensions } = formatError(error, connection.trace);
+        const code = extensions?.code === "UNAUTHENTICATED" ? CloseCode.Forbidden : TRY_AGAIN_LATER;
+        connection.socket.close(code, message.replace(/[^ -~]/g, "?").slice(0, LONGEST_REASON));
+      }
       try {
         const caller = await authenticate(credentialOf(connectionParams, connection));
         requireKnown(caller);
         connection.signIn(caller);
         connection.caller = caller;
         if (caller.role === "user") closeAt(caller.expiresAt, connection);
+        const { socket } = connection;
+        const keyId = storedKeyId(caller);
+        if (keyId && socket.readyState === socket.OPEN) {
+          socket.once("close", services.activeKeys.watch(keyId, refuse));
+        }
         return true;
       } catch (error) {
-        const { message, extensions } = formatError(error, connection.trace);
-        const code = extensions?.code === "UNAUTHENTICATED" ? CloseCode.Forbidden : TRY_AGAIN_LATER;
-        connection.socket.close(code, message.replace(/[^ -~]/g, "?").slice(0, LONGEST_REASON));
+        refuse(error);
         return false;
       }
     },

@@ -1,5 +1,5 @@
 import { listClaims, type ClaimFilter } from "../../db/claims/find.ts";
-import { canSeeClaim, requireKnown, type Caller } from "../../domain/caller.ts";
+import { authorise, canSeeClaim, requireKnown, type Caller } from "../../domain/caller.ts";
 import type { Claim } from "../../domain/claim.ts";
 import { claimCodeKey } from "../../domain/code.ts";
 import type { Coupon } from "../../domain/coupon.ts";
@@ -38,7 +38,7 @@ export async function findClaims(
   caller: Caller,
   given: PageArguments & Omit<ClaimFilter, "first"> & { couponId?: string | null },
 ): Promise<Page<Claim>> {
-  requireKnown(caller);
+  authorise(caller, "claim");
   const { couponId = null, ...filter } = checkOrThrow(claimPageInput, given);
   if (caller.role === "user") {
     filter.userId ??= caller.userId;
