@@ -55,9 +55,10 @@ program
 
 program
   .command("export")
-  .description("write a coupon's claims and redemptions, oldest first")
+  .description("write a coupon's claims and redemptions, or all that is stored about a user")
   .argument("[coupon]", "the coupon's id or promo code")
   .option("--coupon <id>", "the same, as an option")
+  .option("--user <id>", "a user's claims and events instead, as one JSON document")
   .addOption(
     new Option("--format <format>", "(default: jsonl for a .jsonl file, or else csv)").choices([
       "csv",
@@ -66,7 +67,7 @@ program
   )
   .option("-o, --output <file>", "write to a file instead of stdout")
   .action(async (coupon: string | undefined, options: ExportOptions) =>
-    (await import("./cli/export.ts")).exportClaims(coupon, options),
+    (await import("./cli/export.ts")).exportCommand(coupon, options),
   );
 
 addCodesCommands(program);

@@ -1,24 +1,36 @@
 import { readConfig } from "../config.ts";
 import { withClaimsOf } from "../db/claims/export.ts";
 import type { Rows } from "../db/long-read.ts";
+import { withRecordsOf } from "../db/users/export.ts";
 import type { Claim } from "../domain/claim.ts";
 import { couponCodeKey } from "../domain/code.ts";
 import { OperatorError } from "../domain/fault.ts";
+import { identifier } from "../domain/input/values.ts";
 import { FORMATS, type Format } from "./export/formats.ts";
+import { userDocument } from "./export/user.ts";
 import { withWholeFile, type Write } from "./export/whole-file.ts";
 import { print, startProgress, type Progress } from "./output.ts";
 import { withLongRead } from "./storage.ts";
 
 export interface ExportOptions {
   coupon?: string;
+  user?: string;
   format?: keyof typeof FORMATS;
   output?: string;
 }
 
-export async function exportClaims(
+type Export = (write: Write) => Promise<void>;
+
+export async function exportCommand(
   given: string | undefined,
   options: ExportOptions,
 ): Promise<void> {
+  const { user, output } = options;
+  const run = user === undefined ? couponExport(given, options) : userExport(given, options);
+  await (output ? withWholeFile(output, run) : run(print));
+}
+
+function couponExport(given: string | undefined, options: ExportOptions): Export {
   const { coupon = given, output } = options;
   if (!coupon || (given && given !== coupon)) {
     throw new OperatorError("Name one coupon, by its id or promo code: coupond export SPRING-10");
@@ -27,7 +39,7 @@ export async function exportClaims(
   const wanted = { id: coupon.trim(), codeKey: couponCodeKey(coupon) };
   const config = readConfig();
 
-  const exportTo = (write: Write): Promise<void> =>
+  return (write) =>
     withLongRead(config, (url, taken) =>
       withClaimsOf(url, wanted, async (claims) => {
         taken();
@@ -43,7 +55,22 @@ export async function exportClaims(
         await write(textOf(claims, format, progress)).finally(progress.clear);
       }),
     );
-  await (output ? withWholeFile(output, exportTo) : exportTo(print));
+}
+
+function userExport(given: string | undefined, options: ExportOptions): Export {
+  if (given ?? options.coupon) throw new OperatorError("Name a coupon or a user, but not both.");
+  if (options.format) throw new OperatorError("--user writes JSON, so leave out --format.");
+  const { data: userId, error } = identifier.safeParse(options.user);
+  if (error) throw new OperatorError(`--user ${error.issues[0]?.message}.`);
+  const config = readConfig();
+
+  return (write) =>
+    withLongRead(config, (url, taken) =>
+      withRecordsOf(url, userId, (records) => {
+        taken();
+        return write(userDocument(userId, records));
+      }),
+    );
 }
 
 async function* textOf(

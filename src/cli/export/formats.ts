@@ -55,7 +55,7 @@ function cellsOf(claim: Claim): string[] {
   });
 }
 
-function recordOf(claim: Claim): Record<string, Value> {
+export function recordOf(claim: Claim): Record<string, Value> {
   const record: Record<string, Value> = {};
   for (const [name, read] of ENTRIES) record[name] = read(claim) ?? null;
   return record;

@@ -24,11 +24,14 @@ export function withClaimsOf(
     async ({ coupon, claims }) => {
       const { id, now } = (await onlyRow(coupon))!;
       if (id === null) return work(null);
-      return work({ count: claims.count, pages: toClaims(claims, Date.parse(now)) });
+      return work(toClaims(claims, Date.parse(now)));
     },
   );
 }
 
-async function* toClaims({ pages }: Rows<ClaimRow>, asOf: number): AsyncGenerator<Claim[]> {
-  for await (const page of pages) yield page.map((row) => toClaim(row, asOf));
+export function toClaims(rows: Rows<ClaimRow>, asOf: number): Rows<Claim> {
+  async function* pages(): AsyncGenerator<Claim[]> {
+    for await (const page of rows.pages) yield page.map((row) => toClaim(row, asOf));
+  }
+  return { count: rows.count, pages: pages() };
 }
