@@ -1,7 +1,8 @@
 // Locks are taken in one order, so that no two transactions wait for each other:
-// the lock on redemptions, then coupons by id, then the lock on names, then claims by id.
-// An archived coupon that yields its code is locked after the names. Only its own edits could then
-// wait the other way round, and those wait briefly and try again.
+// the lock on redemptions, the lock on names, a batch of codes, coupons by id, and then claims by id and pool codes.
+// Names come before coupons so that an import can insert its codes while claims on the coupon go on.
+// An archived coupon that yields its code is locked after the other coupons, whatever its id. A batch
+// that waits the other way round waits briefly and tries again.
 import { isId } from "../domain/id.ts";
 import type { Database } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
@@ -50,7 +51,7 @@ export function findLockedRows(db: Database, ids: string[]): Promise<Set<string>
 
 const ADVISORY_SPACE = 0x636f7570; // "coup"
 const ADVISORY_LOCKS = {
-  /** Held while a promo code or a creation's idempotency key is checked and taken. */
+  /** Held while a promo code, pool codes, or the idempotency key that makes them, is checked and taken. */
   names: 1,
   /** Held while events are given their positions. */
   feed: 2,

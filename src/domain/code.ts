@@ -22,6 +22,7 @@ export function unmangle(typed: string): string {
 }
 
 function compact(typed: string): string {
+  if (COUPON_CODE.test(typed)) return typed.toUpperCase();
   // On a Turkish keyboard the capital of i is İ.
   const text = unmangle(typed).replace(/\s/g, "").toUpperCase().replaceAll("İ", "I");
   return IN_A_SENTENCE.exec(text)?.[1] ?? "";
@@ -37,6 +38,13 @@ export function couponCodeKey(typed: string | null | undefined): string | null {
 export function poolCodeKey(typed: string): string | null {
   const key = compact(typed).replaceAll("-", "");
   return COUPON_CODE.test(key) ? key : null;
+}
+
+/** Why the text cannot be stored as a pool code, or null if it can. */
+export function poolCodeProblem(code: string): string | null {
+  if (!COUPON_CODE.test(code))
+    return "must be 3 to 64 ASCII letters, digits, hyphens and underscores";
+  return poolCodeKey(code) ? null : "must have at least 3 characters besides its hyphens";
 }
 
 /** The claim code that was meant, by Crockford's reading rules, or null if the text cannot be one. */

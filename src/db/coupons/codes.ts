@@ -1,4 +1,4 @@
-import { claimCodeKey, couponCodeKey } from "../../domain/code.ts";
+import { claimCodeKey, couponCodeKey, poolCodeKey } from "../../domain/code.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { Prisma } from "../generated/client.ts";
 import { lockAdvisory } from "../locks.ts";
@@ -6,7 +6,7 @@ import { textArray } from "../sql.ts";
 import type { Transaction } from "../transaction.ts";
 import { lockCoupons } from "./write.ts";
 
-/** The coupon or claim that a text stands for. */
+/** The coupon, claim or batch of pool codes that has a code. */
 interface CodeOwner {
   id: string;
   /** Set, and locked, if it is an archived coupon, which gives its code up. */
@@ -15,7 +15,7 @@ interface CodeOwner {
 
 /**
  * The owners of those of the promo codes that are in use, by code key. That stays true until the
- * commit. Claim codes count too, since a typed text must mean one thing.
+ * commit. Claim codes and pool codes count too, since a typed text must mean one thing.
  */
 export async function lockCodes(
   tx: Transaction,
@@ -24,12 +24,15 @@ export async function lockCodes(
   const keys = codes.flatMap((code) => couponCodeKey(code) ?? []);
   if (keys.length === 0) return new Map();
   await lockAdvisory(tx, "names");
-  const { rows } = await tx.query<{ key: string; id: string; state: string }>(Prisma.sql`
-    SELECT key, owner.* FROM unnest(${textArray(keys)}, ${textArray(keys.map(claimCodeKey))})
-      AS asked(key, as_claim_code), LATERAL (
+  const { rows } = await tx.query<{ key: string; id: string; state: string | null }>(Prisma.sql`
+    SELECT key, owner.* FROM unnest(
+      ${textArray(keys)}, ${textArray(keys.map(claimCodeKey))}, ${textArray(keys.map(poolCodeKey))}
+    ) AS asked(key, as_claim_code, as_pool_code), LATERAL (
       SELECT id, state FROM coupons WHERE code_key = key
       UNION ALL
-      SELECT id, state FROM claims WHERE code = as_claim_code LIMIT 1
+      SELECT id, state FROM claims WHERE code = as_claim_code
+      UNION ALL
+      SELECT batch_id, NULL FROM pool_codes WHERE pool_codes.key = as_pool_code LIMIT 1
     ) owner`);
   const ids = rows.filter(({ state }) => state === "ARCHIVED").map(({ id }) => id);
   const archived = ids.length > 0 ? await lockCoupons(tx, new Set(ids)) : undefined;

@@ -1,0 +1,44 @@
+// Both steps run under the lock on names, so what the first finds still holds for the second.
+import { claimCodeKey } from "../../domain/code.ts";
+import { Prisma } from "../generated/client.ts";
+import { textArray } from "../sql.ts";
+import type { Transaction } from "../transaction.ts";
+
+const { sql } = Prisma;
+
+/** Where a call's codes go: into this batch, at the positions that follow `after`. */
+export interface Destination {
+  couponId: string;
+  batchId: string;
+  after: number;
+}
+
+/** Those of the pool keys that are in use: by a coupon's pool, or (null) as a promo or claim code. */
+export async function findKeysInUse(
+  tx: Transaction,
+  keys: string[],
+): Promise<Map<string, string | null>> {
+  const { rows } = await tx.query<{ key: string; pool: string | null }>(sql`
+    SELECT key, pool FROM unnest(${textArray(keys)}, ${textArray(keys.map(claimCodeKey))})
+      AS asked(key, as_claim_code), LATERAL (
+      SELECT coupon_id AS pool FROM pool_codes WHERE pool_codes.key = asked.key
+      UNION ALL
+      SELECT NULL FROM coupons WHERE replace(code_key, '-', '') = asked.key
+      UNION ALL
+      SELECT NULL FROM claims WHERE code = as_claim_code LIMIT 1
+    ) owner`);
+  return new Map(rows.map(({ key, pool }) => [key, pool]));
+}
+
+/** `codes` maps each key to its code, in the order in which they are to be handed out. */
+export async function insertCodes(
+  tx: Transaction,
+  { couponId, batchId, after }: Destination,
+  codes: Map<string, string>,
+): Promise<void> {
+  await tx.execute(sql`
+    INSERT INTO pool_codes (key, code, coupon_id, batch_id, position)
+    SELECT key, code, ${couponId}, ${batchId}, ${after}::int + ordinality
+    FROM unnest(${textArray(codes.keys())}, ${textArray(codes.values())})
+      WITH ORDINALITY AS given(key, code)`);
+}

@@ -1,0 +1,105 @@
+// Codes are checked and inserted under the lock on names. The coupon's row is locked last and
+// briefly, so its claims go on during an import.
+import { findKeysInUse, insertCodes, type Destination } from "../../db/codes/add.ts";
+import { growBatch } from "../../db/codes/batches.ts";
+import { lockAdvisory, setLockTimeout } from "../../db/locks.ts";
+import type { Transaction } from "../../db/transaction.ts";
+import { authorise, type Caller } from "../../domain/caller.ts";
+import { poolCodeKey } from "../../domain/code.ts";
+import type { Coupon } from "../../domain/coupon.ts";
+import { codesAdded, refuseAdding } from "../../domain/decide-pool.ts";
+import { Contention } from "../../domain/fault.ts";
+import { newId } from "../../domain/id.ts";
+import { check } from "../../domain/input/check.ts";
+import { addCodesInput } from "../../domain/input/codes.ts";
+import { asContended, isRefusal, type CodesResult } from "../../domain/result.ts";
+import type { Services } from "../services.ts";
+import { checkCodeCount, lockCoupon, readTarget, writePoolChange } from "./pool.ts";
+import type { PoolTarget } from "./pool.ts";
+
+export type AddNeeds = Pick<Services, "db" | "mutex">;
+
+/** Every new promo code waits for the lock on names, so its holder gives up early on a locked row. */
+const ROW_WAIT_MS = 500;
+const ATTEMPTS = 3;
+
+export async function addCodes(
+  services: AddNeeds,
+  caller: Caller,
+  given: PoolTarget & { codes: string[] },
+): Promise<CodesResult> {
+  authorise(caller, "edit");
+  checkCodeCount(given.codes);
+  const input = check(addCodesInput, given);
+  if (isRefusal(input)) return input;
+
+  return withNamesLocked(services, input, async (tx, coupon, destination) => {
+    const refusal = refuseAdding(coupon, input.codes.length);
+    if (refusal) return refusal;
+    const { free, taken } = await sortOut(tx, coupon, input.codes);
+    await store(tx, destination, free, caller.actor);
+    const existing = input.codes.length - free.size - taken.length;
+    return { kind: "codes", batchId: destination.batchId, added: free.size, existing, taken };
+  });
+}
+
+/** Runs `work` in a transaction during which nobody else can take a code, or add to any pool. */
+export async function withNamesLocked(
+  { db, mutex }: AddNeeds,
+  target: PoolTarget,
+  work: (tx: Transaction, coupon: Coupon, destination: Destination) => Promise<CodesResult>,
+): Promise<CodesResult> {
+  async function run(tx: Transaction): Promise<CodesResult> {
+    await lockAdvisory(tx, "names");
+    const found = await readTarget(tx, target);
+    if (isRefusal(found)) return found;
+    const { coupon, batch } = found;
+    const batchId = batch?.id ?? newId("bat", coupon.asOf);
+    return work(tx, coupon, { couponId: coupon.id, batchId, after: coupon.pool?.total ?? 0 });
+  }
+  for (let attempt = 1; ; attempt++) {
+    // Not the queue of createCoupon, which so waits for one of an instance's calls and not for all.
+    const result = await mutex("pools", () => db.transaction(run)).catch(asContended);
+    if (result.kind !== "conflict" || result.code !== "CONTENDED" || attempt === ATTEMPTS) {
+      return result;
+    }
+  }
+}
+
+/** The codes that nothing has yet, by key, and those that something other than this pool has. */
+export async function sortOut(
+  tx: Transaction,
+  coupon: Coupon,
+  codes: string[],
+): Promise<{ free: Map<string, string>; taken: string[] }> {
+  const free = new Map<string, string>();
+  for (const code of codes) {
+    const key = poolCodeKey(code) as string;
+    if (!free.has(key)) free.set(key, code);
+  }
+  const taken: string[] = [];
+  for (const [key, pool] of await findKeysInUse(tx, [...free.keys()])) {
+    if (pool !== coupon.id) taken.push(free.get(key) as string);
+    free.delete(key);
+  }
+  return { free, taken };
+}
+
+/** The last step of its transaction, because it leaves the coupon locked. */
+export async function store(
+  tx: Transaction,
+  destination: Destination,
+  codes: Map<string, string>,
+  actor: string,
+): Promise<void> {
+  const { couponId, batchId } = destination;
+  await setLockTimeout(tx, ROW_WAIT_MS);
+  await growBatch(tx, destination, codes.size);
+  if (codes.size === 0) return;
+  await insertCodes(tx, destination, codes);
+
+  const coupon = await lockCoupon(tx, couponId);
+  // This rolls the codes back, and the next attempt gives the refusal.
+  if (refuseAdding(coupon, codes.size)) throw new Contention("The coupon changed meanwhile.");
+  await writePoolChange(tx, coupon, codesAdded(coupon, actor, { batchId, added: codes.size }));
+}

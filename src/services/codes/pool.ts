@@ -1,0 +1,55 @@
+// What the use cases on a pool share.
+import { readBatch, type Batch } from "../../db/codes/batches.ts";
+import { readCoupons } from "../../db/coupons/find.ts";
+import { lockCoupons, writeEdits } from "../../db/coupons/write.ts";
+import type { Session } from "../../db/database.ts";
+import { appendEvents } from "../../db/events/feed.ts";
+import type { Transaction } from "../../db/transaction.ts";
+import type { Coupon } from "../../domain/coupon.ts";
+import type { Change } from "../../domain/decide-edits.ts";
+import { Fault } from "../../domain/fault.ts";
+import { isId } from "../../domain/id.ts";
+import { LIMITS } from "../../domain/limits.ts";
+import { notFound, type Invalid } from "../../domain/result.ts";
+
+export interface PoolTarget {
+  couponId: string;
+  batchId?: string | null;
+}
+
+/** The coupon, and its batch if one is named. */
+export async function readTarget(
+  db: Session,
+  { couponId, batchId }: PoolTarget,
+): Promise<{ coupon: Coupon; batch?: Batch } | Invalid> {
+  const coupon = isId("cpn", couponId) && (await readCoupons(db, "id", [couponId])).get(couponId);
+  if (!coupon) return notFound("couponId", "coupon");
+  if (batchId == null) return { coupon };
+  const batch = await batchOf(db, coupon, batchId);
+  return batch ? { coupon, batch } : notFound("batchId", "batch");
+}
+
+export async function batchOf(db: Session, coupon: Coupon, id: string): Promise<Batch | null> {
+  const batch = isId("bat", id) ? await readBatch(db, id) : undefined;
+  return batch?.couponId === coupon.id ? batch : null;
+}
+
+export function checkCodeCount(codes: readonly string[] | null | undefined): void {
+  if (!codes || codes.length <= LIMITS.codesPerCall) return;
+  const message = `codes has ${codes.length} items, and the limit is ${LIMITS.codesPerCall}.`;
+  throw new Fault("TOO_COMPLEX", message);
+}
+
+/** For a coupon that has been read before: none is ever deleted. */
+export async function lockCoupon(tx: Transaction, id: string): Promise<Coupon> {
+  return (await lockCoupons(tx, new Set([id]))).get(id) as Coupon;
+}
+
+export async function writePoolChange(
+  tx: Transaction,
+  before: Coupon,
+  { after, event }: Change,
+): Promise<void> {
+  await writeEdits(tx, [{ before, after }]);
+  await appendEvents(tx, [event]);
+}
