@@ -1,5 +1,5 @@
 import type { Config } from "../config.ts";
-import { attachEmbedded } from "../embedded/open.ts";
+import { attachEmbedded, openEmbedded } from "../embedded/open.ts";
 
 /** Gives the work the URL of the server's database, whether or not the server is running. */
 export async function withDatabaseUrl<Value>(
@@ -8,6 +8,16 @@ export async function withDatabaseUrl<Value>(
 ): Promise<Value> {
   if (config.DATABASE_URL) return work(config.DATABASE_URL);
   const embedded = await attachEmbedded(config.COUPOND_DATA_DIR);
+  return work(embedded.url).finally(embedded.close);
+}
+
+/** The same for work that may create the embedded database, and has to have it to itself. */
+export async function withOwnDatabaseUrl<Value>(
+  config: Config,
+  work: (url: string) => Promise<Value>,
+): Promise<Value> {
+  if (config.DATABASE_URL) return work(config.DATABASE_URL);
+  const embedded = await openEmbedded(config.COUPOND_DATA_DIR);
   return work(embedded.url).finally(embedded.close);
 }
 

@@ -6,9 +6,13 @@ import { OperatorError } from "../domain/fault.ts";
 import { connectChecked, isEmbedded } from "./connect-checked.ts";
 import { requireCurrentTables } from "./migration-history.ts";
 
-interface Statement {
+export interface Statement {
   text: string;
   values?: unknown[];
+  /** How many rows to fetch at once, if they are too wide for the usual page. */
+  pageSize?: number;
+  /** It gives one text column, named `row`, and each row is that text. Otherwise a row is an object. */
+  isText?: boolean;
 }
 
 /** A result of any size, to be read once. */
@@ -19,7 +23,7 @@ export interface Rows<Row> {
 
 type Results<Shape> = { [Name in keyof Shape]: Rows<Shape[Name]> };
 
-const PAGE_SIZE = 1_000;
+export const PAGE_SIZE = 1_000;
 
 const NO_TIMEOUTS = `
   SET LOCAL statement_timeout = 0;
@@ -47,9 +51,19 @@ const COMMIT_AND_KEEP_SESSION = `
   ${NO_TIMEOUTS}`;
 
 /** Runs the statements on one snapshot, and lends their results to `work`. */
-export async function withSnapshot<Shape, Value>(
+export function withSnapshot<Shape, Value>(
   url: string,
   statements: Record<keyof Shape, Statement>,
+  work: (results: Results<Shape>) => Promise<Value>,
+): Promise<Value> {
+  const plan = (client: pg.Client) => requireCurrentTables(client).then(() => statements);
+  return withPlannedSnapshot(url, plan, work);
+}
+
+/** The same on tables of any age, for statements that depend on what `plan` finds in the snapshot. */
+export async function withPlannedSnapshot<Shape, Value>(
+  url: string,
+  plan: (client: pg.Client) => Promise<Record<keyof Shape, Statement>>,
   work: (results: Results<Shape>) => Promise<Value>,
 ): Promise<Value> {
   const client = await connectChecked(url, "read");
@@ -57,7 +71,7 @@ export async function withSnapshot<Shape, Value>(
   try {
     embedded = await isEmbedded(client).catch(cannotRead);
     const commit = embedded ? "COMMIT" : COMMIT_AND_KEEP_SESSION;
-    const results = await hold(client, statements, commit).catch(cannotRead);
+    const results = await hold(client, plan, commit).catch(cannotRead);
     return await work(results as Results<Shape>);
   } finally {
     // A pooled session outlives this connection. The embedded database clears up by itself.
@@ -73,37 +87,38 @@ export async function onlyRow<Row>({ pages }: Rows<Row>): Promise<Row | undefine
 
 async function hold(
   client: pg.Client,
-  statements: Record<string, Statement>,
+  plan: (client: pg.Client) => Promise<Record<string, Statement>>,
   commit: string,
 ): Promise<object> {
   // On the embedded database, all clients' cursors share one set of names.
   const suffix = randomBytes(6).toString("hex");
   const cursorOf = (name: string): string => `${name}_${suffix}`;
   await client.query(BEGIN);
-  await requireCurrentTables(client);
-  for (const [name, { text, values }] of Object.entries(statements)) {
-    await client.query(
-      `DECLARE ${cursorOf(name)} SCROLL CURSOR WITH HOLD FOR
-       SELECT to_json(found) AS row FROM (${text}) found`,
-      values,
-    );
+  const statements = Object.entries(await plan(client));
+  for (const [name, { text, values, isText }] of statements) {
+    const rows = isText ? text : `SELECT to_json(found) AS row FROM (${text}) found`;
+    await client.query(`DECLARE ${cursorOf(name)} SCROLL CURSOR WITH HOLD FOR ${rows}`, values);
   }
   // The statements run here.
   await client.query(commit);
 
   const results: Record<string, Rows<unknown>> = {};
-  for (const name of Object.keys(statements)) {
+  for (const [name, { pageSize = PAGE_SIZE }] of statements) {
     const { rowCount } = await client.query(`MOVE ALL IN ${cursorOf(name)}`);
     await client.query(`MOVE ABSOLUTE 0 IN ${cursorOf(name)}`);
-    results[name] = { count: rowCount ?? 0, pages: pagesOf(client, cursorOf(name)) };
+    results[name] = { count: rowCount ?? 0, pages: pagesOf(client, cursorOf(name), pageSize) };
   }
   return results;
 }
 
-async function* pagesOf(client: pg.Client, cursor: string): AsyncGenerator<unknown[]> {
+async function* pagesOf(
+  client: pg.Client,
+  cursor: string,
+  size: number,
+): AsyncGenerator<unknown[]> {
   for (;;) {
     const { rows } = await client
-      .query<{ row: unknown }>(`FETCH ${PAGE_SIZE} FROM ${cursor}`)
+      .query<{ row: unknown }>(`FETCH ${size} FROM ${cursor}`)
       .catch(cannotRead);
     if (rows.length === 0) return;
     yield rows.map(({ row }) => row);

@@ -125,6 +125,24 @@ async function apply(run: Run, { name, sql }: Migration, isEmpty: boolean): Prom
   await changeIndex(run.url, change);
 }
 
+/**
+ * Begins a transaction in which no other session migrates, for `applyBlocking`. False if one is
+ * migrating now.
+ */
+export async function beginAsMigrator(client: pg.Client): Promise<boolean> {
+  await client.query(BEGIN);
+  return (await tryLock(client, RUNNER_LOCK)) && tryLock(client, PRISMA_LOCK);
+}
+
+/** Applies migrations inside the caller's transaction, which suits only tables that nobody serves from. */
+export async function applyBlocking(client: pg.Client, migrations: Migration[]): Promise<void> {
+  await client.query(CREATE_HISTORY);
+  for (const migration of migrations) {
+    await client.query(parseIndexChange(migration.sql)?.blocking ?? migration.sql);
+    await recordApplied(client, migration);
+  }
+}
+
 async function tryLock(client: pg.Client, key: number): Promise<boolean> {
   const { rowCount } = await client.query(`SELECT WHERE pg_try_advisory_xact_lock(${key})`);
   return rowCount === 1;

@@ -60,6 +60,15 @@ export async function findPending(
   return migrations.filter(({ name }) => !history.some((entry) => entry.name === name));
 }
 
+/** The migrations that the database has, in order. Throws if the history does not fit the files. */
+export async function findApplied(
+  client: pg.Client,
+  migrations: Migration[],
+): Promise<Migration[]> {
+  const pending = await findPending(client, migrations);
+  return migrations.filter((migration) => !pending.includes(migration));
+}
+
 /** For commands that only read, and so must not migrate. */
 export async function requireCurrentTables(client: pg.Client): Promise<void> {
   const migrations = await readMigrations();
