@@ -1,3 +1,4 @@
+import { canReach } from "./caller.ts";
 import type { Claim } from "./claim.ts";
 import type { Coupon } from "./coupon.ts";
 import { decideCode, type CodeRequest } from "./decide-code.ts";
@@ -32,6 +33,9 @@ export function checkCodes(snapshot: Snapshot, requests: readonly CodeRequest[])
     const coupon = snapshot.coupons.get(
       (!refusal && claim?.couponId) || request.couponId,
     ) as Coupon;
+    // A pool code that is no longer the user's to use shows nothing of a private coupon.
+    const isDead = refusal?.code === "CODE_USED" || refusal?.code === "CODE_REVOKED";
+    if (isDead && !canReach(request.caller, coupon)) return refusedCheck(refusal);
     const { order } = request;
     const terms = (claim ?? coupon).discount;
     const priced = order && (refusal ? refusedQuote(refusal.code, order) : quote(terms, order));

@@ -1,5 +1,5 @@
 import type { Coupon } from "./coupon.ts";
-import type { Discount, Purchase } from "./discount.ts";
+import type { Discount } from "./discount.ts";
 import type { ConflictCode } from "./result.ts";
 
 export type ClaimState = "AVAILABLE" | "RESERVED" | "REDEEMED" | "RETURNED" | "VOIDED";
@@ -9,12 +9,21 @@ export interface Reservation {
   orderId: string;
   expiresAt: number;
   /** What the hold was asked for with, which tells a retry from an update. 0.1.0 stored none. */
-  terms: (Purchase & { ttlSeconds: number }) | null;
+  terms: (Sale & { ttlSeconds: number }) | null;
 }
 
-export interface Redemption extends Purchase {
-  orderId: string;
+/** An order's amounts, and what the discount takes off them. */
+export interface Sale {
+  subtotal: number;
+  currency: string;
+  shipping: number;
   amountOff: number;
+}
+
+export interface Redemption extends Sale {
+  orderId: string;
+  /** What a discount with tags was taken from. The order's lines are not stored. */
+  eligible: number | null;
   redeemedAt: number;
   /** Once it has been adjusted: the subtotal that it was redeemed for, which a late retry repeats. */
   firstSubtotal: number | null;
@@ -39,6 +48,8 @@ export interface Claim {
   mayShareOrder: boolean;
   /** The promo code, normalised, with which an order last took it. */
   promoCode: string | null;
+  /** The pool code that it was made with, or that was handed out with it. */
+  poolCode: string | null;
   /** Stays stored after it lapses; see `liveReservation`. */
   reservation: Reservation | null;
   redemption: Redemption | null;

@@ -1,7 +1,10 @@
+import { isEveryBudgetSpent, type Budget } from "./budget.ts";
 import type { Discount } from "./discount.ts";
 import { newId } from "./id.ts";
+import { fullUntil, leftInPeriod, type PeriodLimit } from "./period-limit.ts";
 import type { Pool } from "./pool.ts";
 import type { ConflictCode, Problem } from "./result.ts";
+import { usageFor, type Usage } from "./usage.ts";
 
 export type Visibility = "PRIVATE" | "UNLISTED" | "PUBLIC";
 export type CouponState = "OPEN" | "PAUSED" | "ARCHIVED";
@@ -26,6 +29,9 @@ export interface CouponSettings extends Schedule {
   claimLifetimeSeconds: number | null;
   restockExpired: boolean;
   handsOutCodes: boolean;
+  periodLimits: PeriodLimit[];
+  timeZone: string;
+  budgets: Budget[];
   metadata: unknown;
 }
 
@@ -36,6 +42,7 @@ export interface Coupon extends CouponSettings {
   redemptionsPaused: boolean;
   stock: number;
   pool: Pool | null;
+  usage: Usage | null;
   /** For each field that has been edited, under its name in the API, the version that last did so. */
   fieldVersions: Record<string, number>;
   createdAt: number;
@@ -53,6 +60,7 @@ export function newCoupon(settings: CouponSettings, now: number): Coupon {
     redemptionsPaused: false,
     stock: settings.quantity,
     pool: null,
+    usage: usageFor(settings, now),
     fieldVersions: {},
     createdAt: now,
     updatedAt: now,
@@ -74,7 +82,23 @@ export function couponStatus(coupon: Coupon): CouponStatus {
 export function obstacleToClaim(coupon: Coupon): ConflictCode | null {
   const status = couponStatus(coupon);
   if (status === "SCHEDULED") return "NOT_STARTED";
-  return status === "ACTIVE" ? null : status;
+  if (status !== "ACTIVE") return status;
+  if (codesLeft(coupon) === 0) return "OUT_OF_CODES";
+  if (isEveryBudgetSpent(coupon)) return "BUDGET_EXHAUSTED";
+  return fullUntil(coupon) === null ? null : "PERIOD_LIMIT_REACHED";
+}
+
+/** Whether more than its stock moves with its claims. */
+export function hasCounters({ pool, usage }: Coupon): boolean {
+  return pool !== null || usage !== null;
+}
+
+export function available(coupon: Coupon): number {
+  return Math.min(coupon.stock, leftInPeriod(coupon), codesLeft(coupon));
+}
+
+function codesLeft({ handsOutCodes, pool }: Coupon): number {
+  return handsOutCodes ? (pool?.unused ?? 0) : Infinity;
 }
 
 export function issued(coupon: Coupon): number {

@@ -1,7 +1,8 @@
+import type { Changes } from "./changes.ts";
 import { decideCode, type CodeRequest } from "./decide-code.ts";
 import { decideIssue, type IssueRequest } from "./decide-issue.ts";
 import { decideTransition, replay, type TransitionRequest } from "./decide-transition.ts";
-import { Draft, type Changes } from "./draft.ts";
+import { Draft } from "./draft.ts";
 import { isRefusal, rolledBack, type ClaimResult } from "./result.ts";
 import type { Snapshot } from "./snapshot.ts";
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { remaining } from "./budget.ts";
 import { couponCodeKey } from "./code.ts";
 import {
   issued,
@@ -10,6 +11,7 @@ import {
 import { discountProblems, mergeDiscount, type DiscountPatch } from "./discount.ts";
 import { couponEvent, describeSettings, type AuditEvent } from "./event.ts";
 import { invalid, notFound, type CouponResult, type Refusal } from "./result.ts";
+import { setsLimits, usageFor, type Tally } from "./usage.ts";
 import { checkCouponVersion, couponConflict, VERSION_LIMITS, type Expectation } from "./version.ts";
 
 /** Either a patch or a change of state. */
@@ -28,7 +30,12 @@ interface EditSnapshot {
   coupons: ReadonlyMap<string, Coupon>;
   /** Of the code keys that the edits ask for, those in use, with their coupons' ids. */
   codeOwners: ReadonlyMap<string | null, string>;
+  /** For the coupons whose period limits, time zone or budgets are edited. */
+  tallies: ReadonlyMap<string, Tally>;
 }
+
+/** An edit's settings as they would be stored, with the usage that follows from them. */
+type Patch = Partial<CouponSettings & Pick<Coupon, "usage">>;
 
 export interface EditDecision {
   results: CouponResult[];
@@ -59,7 +66,7 @@ export function decideEdits(snapshot: EditSnapshot, edits: Edit[]): EditDecision
   const results = edits.map((edit): CouponResult => {
     const coupon = coupons.get(edit.id);
     if (!coupon) return notFound("id", "coupon");
-    const patch = mergePatch(coupon, edit);
+    const patch = mergePatch(coupon, edit, snapshot.tallies.get(coupon.id));
     const code = couponCodeKey(patch.code);
     const ownerId = code && code !== couponCodeKey(coupon.code) ? codeOwners.get(code) : undefined;
     const owner = ownerId === undefined ? undefined : coupons.get(ownerId);
@@ -85,15 +92,18 @@ export function yieldCode(archived: Coupon, actor: string): Change {
   return applyPatch(archived, { code: null }, actor) as Change;
 }
 
-function mergePatch(coupon: Coupon, { patch = {} }: Edit): Partial<CouponSettings> {
+function mergePatch(coupon: Coupon, { patch = {} }: Edit, tally: Tally | undefined): Patch {
   const { discount, ...rest } = patch;
-  return discount ? { ...rest, discount: mergeDiscount(coupon.discount, discount) } : rest;
+  const merged: Patch = rest;
+  if (discount) merged.discount = mergeDiscount(coupon.discount, discount);
+  if (setsLimits(rest)) merged.usage = usageFor({ ...coupon, ...rest }, coupon.asOf, tally);
+  return merged;
 }
 
 function refuse(
   coupon: Coupon,
   edit: Edit,
-  patch: Partial<CouponSettings>,
+  { usage, ...patch }: Patch,
   isCodeTaken: boolean,
 ): Refusal | null {
   const { state, expectation } = edit;
@@ -118,6 +128,12 @@ function refuse(
   }
   if ((patch.quantity ?? Infinity) < issued(coupon)) {
     return couponConflict("QUANTITY_BELOW_ISSUED", coupon, expectation);
+  }
+  const overspent = usage?.budgets.find((budget) => remaining(budget) < 0);
+  if (overspent) {
+    const { currency, spent, held } = overspent;
+    const message = `The ${currency} budget cannot be less than the ${spent + held} that is already spent or held.`;
+    return { ...couponConflict("BUDGET_EXHAUSTED", coupon, expectation), message };
   }
   if (isCodeTaken) return couponConflict("CODE_TAKEN", coupon, expectation);
   return checkCouponVersion(coupon, expectation, state ? null : Object.keys(patch));
@@ -145,8 +161,9 @@ function changeState(coupon: Coupon, state: CouponState, edit: Edit): Change | n
   return { after, event: couponEvent(STATE_EVENTS[state], after, edit.actor, details) };
 }
 
-function applyPatch(coupon: Coupon, patch: Partial<CouponSettings>, actor: string): Change | null {
-  const fields = (Object.keys(patch) as (keyof CouponSettings)[]).filter(
+function applyPatch(coupon: Coupon, patch: Patch, actor: string): Change | null {
+  const { usage, ...settings } = patch;
+  const fields = (Object.keys(settings) as (keyof CouponSettings)[]).filter(
     (field) => !isDeepStrictEqual(patch[field], coupon[field]),
   );
   if (fields.length === 0) return null;

@@ -1,14 +1,16 @@
 import { usedSlots, UNUSED_ALLOWANCE } from "./allowance.ts";
-import { canReach, SYSTEM, type KnownCaller } from "./caller.ts";
+import { canReach, type KnownCaller } from "./caller.ts";
 import type { Claim } from "./claim.ts";
 import { newClaimCode } from "./code.ts";
 import { obstacleToClaim, type Coupon } from "./coupon.ts";
+import { findUseOfCode } from "./decide-pool-code.ts";
 import { replay } from "./decide-transition.ts";
 import type { Draft } from "./draft.ts";
 import { newId } from "./id.ts";
-import { notFound, STALE_CODE, type ClaimResult, type Conflict } from "./result.ts";
+import { fullUntil } from "./period-limit.ts";
+import { isRefusal, notFound, STALE_CODE } from "./result.ts";
+import type { ClaimResult, Conflict, ConflictCode } from "./result.ts";
 import { holderOf, retryOf, type Holder } from "./snapshot.ts";
-import { stepIfDue } from "./transitions.ts";
 import { checkCouponVersion, couponConflict, isExact, VERSION_LIMITS } from "./version.ts";
 import type { Expectation } from "./version.ts";
 
@@ -23,6 +25,8 @@ export interface IssueRequest extends Claimant {
   idempotencyKey: string | null;
   /** The promo code that the coupon was found by, as stored. */
   code?: string | null;
+  /** The pool code that the coupon was found by, normalised. */
+  poolKey?: string;
 }
 
 /** The terms that a shopper saw and that a claim freezes. */
@@ -30,18 +34,20 @@ const OFFER = ["discount", "redeemBy", "claimLifetimeSeconds"];
 const NO_ORDERS: readonly string[] = [];
 
 export function decideIssue(draft: Draft, request: IssueRequest): ClaimResult {
-  const { caller, couponId, idempotencyKey } = request;
+  const { caller, couponId, idempotencyKey, poolKey } = request;
   const [first] = idempotencyKey ? draft.claims("byRetry", retryOf(request, idempotencyKey)) : [];
   if (first) return replay(draft, first);
 
+  const used = poolKey && findUseOfCode(draft, request, poolKey);
+  if (used) return isRefusal(used) ? used : replay(draft, used);
   const coupon = draft.coupon(couponId);
   if (request.code && request.code !== coupon?.code) return STALE_CODE;
-  if (!coupon || !canReach(caller, coupon)) return notFound("couponId", "coupon");
+  if (!coupon || !(poolKey || canReach(caller, coupon))) return notFound("couponId", "coupon");
   const refusal = checkRoom(draft, request) ?? checkOffer(draft, request);
   if (refusal) return refusal;
 
   const claim = newClaim(coupon, request.userId, idempotencyKey);
-  issue(draft, request, claim);
+  issue(draft, request, claim, poolKey);
   return { kind: "claim", claim, replayed: false };
 }
 
@@ -50,21 +56,31 @@ export function checkRoom(draft: Draft, claimant: Claimant): Conflict | null {
   const { couponId, expectation } = claimant;
   for (;;) {
     const coupon = draft.coupon(couponId) as Coupon;
-    const code =
-      obstacleToClaim(coupon) ?? (isAtLimit(draft, claimant) ? "USER_LIMIT_REACHED" : null);
+    const retryAt = coupon.usage && fullUntil(coupon, draft.userCounts(claimant));
+    const code = obstacleToUser(draft, claimant, retryAt !== null);
     if (!code) {
       if (coupon.version < VERSION_LIMITS.claim) return null;
       return couponConflict("VERSION_LIMIT_REACHED", coupon, expectation);
     }
-    if (code === "SOLD_OUT" && collectOne(draft, draft.unexamined(couponId))) continue;
+    const wantsUnit = code === "SOLD_OUT" || code === "PERIOD_LIMIT_REACHED";
+    if (wantsUnit && draft.collectOne(draft.unexamined(couponId))) continue;
     if (code === "USER_LIMIT_REACHED") {
-      if (collectOne(draft, draft.claims("byHolder", holderOf(claimant)))) continue;
+      if (draft.collectOne(draft.claims("byHolder", holderOf(claimant)))) continue;
       if (isLimitFirm(draft, claimant)) return couponConflict(code, coupon, expectation);
     }
     // If this batch has moved the stock, the refusal is true only if no other writer moves it first.
     draft.requireExactVersion(couponId);
-    return couponConflict(code, coupon, expectation);
+    const refusal = couponConflict(code, coupon, expectation);
+    return code === "PERIOD_LIMIT_REACHED" && retryAt ? { ...refusal, retryAt } : refusal;
   }
+}
+
+/** A period limit comes last: it tells the user to come back, which no other refusal would honour. */
+function obstacleToUser(draft: Draft, holder: Holder, isPeriodFull: boolean): ConflictCode | null {
+  const code = obstacleToClaim(draft.coupon(holder.couponId) as Coupon);
+  if (code && code !== "PERIOD_LIMIT_REACHED") return code;
+  if (isAtLimit(draft, holder)) return "USER_LIMIT_REACHED";
+  return isPeriodFull ? "PERIOD_LIMIT_REACHED" : null;
 }
 
 export function isAtLimit(draft: Draft, holder: Holder): boolean {
@@ -79,8 +95,9 @@ export function checkOffer(draft: Draft, { couponId, expectation }: Claimant): C
   return stale;
 }
 
-export function issue(draft: Draft, { caller, expectation }: Claimant, claim: Claim): void {
-  draft.create(claim, caller.actor);
+export function issue(draft: Draft, claimant: Claimant, claim: Claim, poolKey?: string): void {
+  const { caller, expectation } = claimant;
+  draft.create(claim, caller.actor, poolKey);
   if (isExact(expectation)) draft.requireExactVersion(claim.couponId);
 }
 
@@ -103,6 +120,7 @@ export function newClaim(coupon: Coupon, userId: string, idempotencyKey: string 
     belongsToOrder: false,
     mayShareOrder: false,
     promoCode: null,
+    poolCode: null,
     reservation: null,
     redemption: null,
     releasedOrders: NO_ORDERS,
@@ -110,16 +128,6 @@ export function newClaim(coupon: Coupon, userId: string, idempotencyKey: string 
     asOf: now,
     coupon,
   };
-}
-
-function collectOne(draft: Draft, claims: Iterable<Claim>): boolean {
-  for (const claim of claims) {
-    const step = stepIfDue(claim, draft.couponOf(claim));
-    if (!step) continue;
-    draft.apply(claim, step, SYSTEM.actor);
-    return true;
-  }
-  return false;
 }
 
 /**

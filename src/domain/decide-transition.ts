@@ -1,8 +1,10 @@
+import { hasBudgets, obstacleToStep } from "./budget.ts";
 import { canSeeClaim, SYSTEM, type KnownCaller } from "./caller.ts";
 import { liveOrderOf, orderOf, type Claim } from "./claim.ts";
 import type { Draft } from "./draft.ts";
 import { conflict, isRefusal, notFound, type ClaimResult } from "./result.ts";
-import { endLapsedHold, type Circumstances, type Step, type Transition } from "./transitions.ts";
+import { endLapsedHold, movesMoney } from "./transitions.ts";
+import type { Circumstances, Step, Transition } from "./transitions.ts";
 import { checkClaimVersion, VERSION_LIMITS, type Expectation } from "./version.ts";
 
 export interface StepRequest {
@@ -10,6 +12,8 @@ export interface StepRequest {
   transition: Transition;
   /** The order that the step would give the claim to, if any. */
   orderId?: string;
+  /** It is not queued on its coupon's row, so a step that would move the coupon is sent back. */
+  leavesCoupon?: boolean;
 }
 
 /** Asks for one step in the life of a claim that exists. */
@@ -42,8 +46,15 @@ export function planStep(draft: Draft, claim: Claim, request: StepRequest): Step
   if (isRefusal(step)) return step;
   const { state } = step.set;
   const movesStock = state === "RETURNED" || (state === "AVAILABLE" && claim.belongsToOrder);
-  const isAtVersionLimit = movesStock && coupon.version >= VERSION_LIMITS.cancellation;
-  return isAtVersionLimit ? conflict("VERSION_LIMIT_REACHED", claim) : step;
+  const movesBudget = hasBudgets(coupon) && movesMoney(step);
+  if (!movesStock && !movesBudget) return step;
+
+  const obstacle = movesBudget && obstacleToStep(coupon, claim, { ...claim, ...step.set });
+  if (obstacle) return conflict(obstacle, coupon);
+  if (coupon.version >= VERSION_LIMITS.cancellation) {
+    return conflict("VERSION_LIMIT_REACHED", claim);
+  }
+  return request.leavesCoupon ? { ...conflict("CONTENDED"), needsCoupon: coupon.id } : step;
 }
 
 export function takeStep(
@@ -68,10 +79,14 @@ export function replay(draft: Draft, claim: Claim): ClaimResult {
   return { kind: "claim", claim, replayed: true };
 }
 
-/** An end user can check a code against any order id, so other users' claims must not show in the answer. */
+/**
+ * The order's other claims on the same target, goods or shipping. An end user can check a code against
+ * any order id, so other users' claims must not show in the answer.
+ */
 function othersOfOrder(draft: Draft, claim: Claim, { caller, orderId }: StepRequest): Claim[] {
   if (orderId === undefined) return [];
   return draft
     .claims("byOrder", orderId)
-    .filter((it) => it.id !== claim.id && orderOf(it) === orderId && canSeeClaim(caller, it));
+    .filter((it) => it.id !== claim.id && orderOf(it) === orderId && canSeeClaim(caller, it))
+    .filter(({ discount }) => discount.appliesTo === claim.discount.appliesTo);
 }

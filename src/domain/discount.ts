@@ -1,18 +1,29 @@
 import type { ConflictCode, Problem } from "./result.ts";
 
-/** Amounts are minor units. Exactly one of `basisPoints` and `amountOff` is set. */
-export interface Discount {
-  /** Hundredths of a percent. */
-  basisPoints?: number;
+/** A discount's amounts in one currency, in minor units. */
+export interface CurrencyTerms {
+  currency: string;
   amountOff?: number;
-  currency?: string;
   maxAmountOff?: number;
   minSubtotal?: number;
+}
+
+/** Exactly one of `basisPoints` and `amountOff` is set. A term at its default is left out. */
+export interface Discount extends Partial<CurrencyTerms> {
+  /** Hundredths of a percent. */
+  basisPoints?: number;
+  otherCurrencies?: CurrencyTerms[];
+  /** By default it applies to the goods. */
+  appliesTo?: "SHIPPING";
+  itemTags?: string[];
+  excludedTags?: string[];
 }
 
 export interface Purchase {
   subtotal: number;
   currency: string;
+  shipping?: number | null;
+  lines?: { amount: number; tags: string[] }[] | null;
 }
 
 export interface Quote {
@@ -23,22 +34,53 @@ export interface Quote {
 
 /** The one money rule, for quotes and redemptions alike. */
 export function quote(discount: Discount, purchase: Purchase): Quote {
-  const { subtotal } = purchase;
-  const reason = obstacle(discount, purchase);
-  if (reason) return refusedQuote(reason, purchase);
+  const terms = termsIn(discount, purchase.currency);
+  if (!terms) return refusedQuote("CURRENCY_MISMATCH", purchase);
+  if (purchase.subtotal < (terms.minSubtotal ?? 0)) {
+    return refusedQuote("BELOW_MIN_SUBTOTAL", purchase);
+  }
+  const eligible = eligibleAmount(discount, purchase);
+  if (eligible === null) return refusedQuote("NO_ELIGIBLE_ITEMS", purchase);
 
-  const uncapped = discount.amountOff ?? shareOf(subtotal, discount.basisPoints ?? 0);
-  const amountOff = Math.min(uncapped, discount.maxAmountOff ?? Infinity, subtotal);
-  return { reason, amountOff, total: subtotal - amountOff };
+  const uncapped = terms.amountOff ?? shareOf(eligible, discount.basisPoints ?? 0);
+  const amountOff = Math.min(uncapped, terms.maxAmountOff ?? Infinity, eligible);
+  return { reason: null, amountOff, total: totalOf(purchase, amountOff) };
 }
 
-export function refusedQuote(reason: ConflictCode, { subtotal }: Purchase): Quote {
-  return { reason, amountOff: 0, total: subtotal };
+export function refusedQuote(reason: ConflictCode, purchase: Purchase): Quote {
+  return { reason, amountOff: 0, total: totalOf(purchase, 0) };
 }
 
-function obstacle(discount: Discount, { subtotal, currency }: Purchase): Quote["reason"] {
-  if (discount.currency && discount.currency !== currency) return "CURRENCY_MISMATCH";
-  return subtotal < (discount.minSubtotal ?? 0) ? "BELOW_MIN_SUBTOTAL" : null;
+export function totalOf({ subtotal, shipping }: Purchase, amountOff: number): number {
+  return subtotal + (shipping ?? 0) - amountOff;
+}
+
+function termsIn(discount: Discount, currency: string): Partial<CurrencyTerms> | undefined {
+  if ((discount.currency ?? currency) === currency) return discount;
+  return discount.otherCurrencies?.find((terms) => terms.currency === currency);
+}
+
+export function hasTags({ itemTags, excludedTags }: Discount): boolean {
+  return itemTags !== undefined || excludedTags !== undefined;
+}
+
+/** What the discount is taken from, or null if it has tags and no line passes them. */
+export function eligibleAmount(discount: Discount, purchase: Purchase): number | null {
+  const shipping = discount.appliesTo === "SHIPPING" ? (purchase.shipping ?? 0) : null;
+  if (!hasTags(discount)) return shipping ?? purchase.subtotal;
+
+  const wanted = discount.itemTags && new Set(discount.itemTags.map(tagKey));
+  const excluded = new Set(discount.excludedTags?.map(tagKey));
+  const lines = (purchase.lines ?? []).filter(({ tags }) => {
+    const keys = tags.map(tagKey);
+    return (!wanted || keys.some((key) => wanted.has(key))) && !keys.some((it) => excluded.has(it));
+  });
+  if (lines.length === 0) return null;
+  return shipping ?? lines.reduce((sum, { amount }) => sum + amount, 0);
+}
+
+function tagKey(tag: string): string {
+  return tag.toLowerCase().normalize();
 }
 
 /** Rounds half up. The product can pass 2^53, so it is a BigInt. */
@@ -49,23 +91,47 @@ function shareOf(amount: number, basisPoints: number): number {
 /** Terms to set, or with null to clear. */
 export type DiscountPatch = { [Term in keyof Discount]?: Discount[Term] | null };
 
-/** Absent terms are kept. A percentage clears a fixed amount, and a fixed amount a percentage. */
+/** Absent terms are kept. A percentage clears the fixed amounts, and a fixed amount the percentage. */
 export function mergeDiscount(discount: Discount, patch: DiscountPatch): Discount {
-  const isNewKind = (patch.basisPoints ?? patch.amountOff ?? null) !== null;
-  const terms = { ...discount, ...(isNewKind && { basisPoints: null, amountOff: null }), ...patch };
-  return Object.fromEntries(Object.entries(terms).filter(([, value]) => value !== null));
+  const terms: DiscountPatch = { ...discount };
+  if (patch.amountOff) terms.basisPoints = null;
+  if (patch.basisPoints) {
+    terms.amountOff = null;
+    terms.otherCurrencies = discount.otherCurrencies?.map(({ amountOff, ...rest }) => rest);
+  }
+  return withoutNulls({ ...terms, ...patch });
+}
+
+export function withoutNulls<Terms extends object>(
+  terms: Terms,
+): { [Term in keyof Terms]: NonNullable<Terms[Term]> } {
+  return Object.fromEntries(Object.entries(terms).filter(([, value]) => value != null)) as never;
 }
 
 /** The rules across terms. A term that is itself bad still counts as given. */
 export function discountProblems(terms: { [Term in keyof Discount]?: unknown }): Problem[] {
-  const has = (term: keyof Discount): boolean => (terms[term] ?? null) !== null;
+  const has = (term: keyof Discount): boolean => terms[term] != null;
   const problems: Problem[] = [];
   if (has("basisPoints") === has("amountOff")) {
     problems.push({ path: [], message: "must have exactly one of percentOff and amountOff" });
   }
+  const others = (terms.otherCurrencies ?? []) as CurrencyTerms[];
   if (!has("currency") && (has("amountOff") || has("maxAmountOff") || has("minSubtotal"))) {
     problems.push({ path: ["currency"], message: "is required with any amount" });
+  } else if (!has("currency") && others.length > 0) {
+    problems.push({ path: ["currency"], message: "is required with otherCurrencies" });
   }
+  others.forEach(({ currency, amountOff }, n) => {
+    const at = (term: string): string[] => ["otherCurrencies", String(n), term];
+    if (currency === terms.currency) {
+      problems.push({ path: at("currency"), message: `repeats ${currency}` });
+    }
+    if (has("amountOff") && amountOff == null) {
+      problems.push({ path: at("amountOff"), message: "is required with a fixed amount" });
+    } else if (!has("amountOff") && amountOff != null) {
+      problems.push({ path: at("amountOff"), message: "cannot go with a percentage" });
+    }
+  });
   return problems;
 }
 

@@ -30,6 +30,7 @@ export const LIMITS = {
   tags: 100,
   tagLength: 255,
   currencies: 50,
+  periodLimits: 10,
   timelineBuckets: 1_500,
   reservationSeconds: 30 * 24 * 60 * 60,
 } as const;

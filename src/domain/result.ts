@@ -7,13 +7,18 @@ const CONFLICT_MESSAGES = {
   VERSION_CONFLICT: "It has changed since the expected version.",
   SOLD_OUT: "The coupon is sold out.",
   USER_LIMIT_REACHED: "The user already holds as many claims as this coupon allows.",
+  PERIOD_LIMIT_REACHED: "As many claims have been made in this period as the coupon allows.",
+  BUDGET_EXHAUSTED: "The coupon's budget has too little left.",
+  OUT_OF_CODES: "The coupon has no code left to hand out.",
+  CODE_USED: "This code has already been used.",
+  CODE_REVOKED: "This code has been withdrawn.",
   NOT_STARTED: "The coupon cannot be claimed yet.",
   ENDED: "The coupon has ended.",
   PAUSED: "The coupon is paused.",
   ARCHIVED: "The coupon is archived.",
   QUANTITY_BELOW_ISSUED: "The quantity cannot be less than the number already issued.",
   CODE_TAKEN:
-    "Another coupon, or a claim, has this code. Codes that differ only in case are the same.",
+    "Another coupon, a pool or a claim has this code. Codes that differ only in case are the same.",
   CONTENDED: "Other writers kept it busy for too long, and nothing was written. Try again.",
   VERSION_LIMIT_REACHED:
     "The coupon has changed so often that its version is about to overflow. Create a new coupon.",
@@ -25,8 +30,9 @@ const CONFLICT_MESSAGES = {
   ORDER_HAS_COUPON: "The order already holds or has spent another claim.",
   CLAIM_EXPIRED: "The claim has expired.",
   CLAIM_CANCELLED: "The claim is cancelled.",
-  CURRENCY_MISMATCH: "The order is not in the discount's currency.",
+  CURRENCY_MISMATCH: "The discount cannot be used in the order's currency.",
   BELOW_MIN_SUBTOTAL: "The order's subtotal is below the discount's minimum.",
+  NO_ELIGIBLE_ITEMS: "The order has no line that the discount applies to.",
 };
 
 export type ConflictCode = keyof typeof CONFLICT_MESSAGES;
@@ -39,6 +45,10 @@ export interface Conflict {
   message: string;
   current: Coupon | Claim | null;
   changedFields: string[];
+  /** When a period limit opens again. */
+  retryAt?: number;
+  /** Never shown. The request has to be sent again, this time queued on the coupon with this id. */
+  needsCoupon?: string;
 }
 
 /** The request itself is wrong. */
@@ -117,7 +127,10 @@ export function notFound(argument: string, noun: "coupon" | "claim" | "batch" | 
 }
 
 export const UNKNOWN_CODE = invalid("NOT_FOUND", [
-  { path: ["code"], message: "is neither a promo code nor the code of one of this user's claims" },
+  {
+    path: ["code"],
+    message: "is not a promo code, a pool code or the code of one of this user's claims",
+  },
 ]);
 
 /** The coupon has lost the promo code since the request looked it up. */

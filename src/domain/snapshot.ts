@@ -1,6 +1,8 @@
 import type { Allowance } from "./allowance.ts";
 import { orderOf, type Claim } from "./claim.ts";
 import type { Coupon } from "./coupon.ts";
+import type { UserCounts } from "./period-limit.ts";
+import type { PoolCode } from "./pool.ts";
 
 /** What a batch of requests needs to know, all from one instant. */
 export interface Snapshot {
@@ -10,6 +12,12 @@ export interface Snapshot {
   claims: ReadonlyMap<string, Claim>;
   /** By `holderOf`, for those who have claimed the coupon before. */
   allowances: ReadonlyMap<string, Allowance>;
+  /** By `holderOf`. */
+  userCounts: ReadonlyMap<string, UserCounts>;
+  /** By key: those that were typed, and those of the claims. */
+  poolCodes: ReadonlyMap<string, PoolCode>;
+  /** By coupon, the next unused codes to hand out, in order. */
+  nextCodes: ReadonlyMap<string, PoolCode[]>;
 }
 
 export interface Holder {

@@ -1,21 +1,20 @@
+import { hasBudgets } from "./budget.ts";
 import { isKey, type KnownCaller } from "./caller.ts";
-import { claimStatus, isUnspent, liveReservation, STATUS_OBSTACLES, type Claim } from "./claim.ts";
+import { claimStatus, isUnspent, liveReservation, STATUS_OBSTACLES } from "./claim.ts";
+import type { Claim } from "./claim.ts";
 import type { Coupon } from "./coupon.ts";
-import { quote, type Purchase } from "./discount.ts";
+import { quote } from "./discount.ts";
 import type { ClaimEventType } from "./event.ts";
 import { invalid, type ConflictCode, type Invalid } from "./result.ts";
+import { describeRedemption, isSameSale, redemptionOf, saleOf, type Order } from "./sale.ts";
 import { isoTime } from "./time.ts";
-
-export interface Order extends Purchase {
-  id: string;
-}
 
 /** What a step may depend on, besides its claim. */
 export interface Circumstances {
   caller: KnownCaller;
   coupon: Coupon;
-  /** Whether the request's order holds or has spent another claim. */
-  orderHasOther: boolean;
+  /** Whether the request's order holds or has spent another claim with the same target. */
+  orderHasOther?: boolean;
 }
 
 /** One arrow in the diagram of a claim's life. */
@@ -36,7 +35,7 @@ const RELEASES_REMEMBERED = 20;
 
 export function reserve(order: Order, ttlSeconds: number): Transition {
   return (claim, circumstances) => {
-    const { id: orderId, subtotal, currency } = order;
+    const orderId = order.id;
     if (claim.redemption?.orderId === orderId) return "NO_CHANGE";
     // Even the holder is checked: its cart may have changed, and it is about to take a payment.
     const code = obstacleToUse(claim, circumstances, order);
@@ -44,15 +43,10 @@ export function reserve(order: Order, ttlSeconds: number): Transition {
 
     const isUpdate = isHeldBy(claim, orderId);
     const held = isUpdate ? claim.reservation?.terms : null;
-    if (
-      held?.subtotal === subtotal &&
-      held.currency === currency &&
-      held.ttlSeconds === ttlSeconds
-    ) {
-      return "NO_CHANGE";
-    }
+    const sale = saleOf(claim, order);
+    if (held?.ttlSeconds === ttlSeconds && isSameSale(held, sale)) return "NO_CHANGE";
     const expiresAt = claim.asOf + ttlSeconds * 1000;
-    const reservation = { orderId, expiresAt, terms: { subtotal, currency, ttlSeconds } };
+    const reservation = { orderId, expiresAt, terms: { ...sale, ttlSeconds } };
     return {
       type: "claim.reserved",
       set: { ...(!isUpdate && forNewOrder(claim)), state: "RESERVED", reservation },
@@ -76,43 +70,39 @@ export function redeem(order: Order): Transition {
     const { id: orderId, subtotal, currency } = order;
     if (claim.redemption?.orderId === orderId) {
       const spent = claim.redemption;
-      const isKnown = subtotal === spent.subtotal || subtotal === spent.firstSubtotal;
-      if (isKnown && currency === spent.currency) return "NO_CHANGE";
-      const message = `has already redeemed this claim, for ${spent.subtotal} ${spent.currency}`;
+      const isAsAtFirst = subtotal === spent.firstSubtotal && currency === spent.currency;
+      if (isAsAtFirst || isSameSale(spent, saleOf(claim, order))) return "NO_CHANGE";
+      const shipping = spent.shipping > 0 ? ` and ${spent.shipping} of shipping` : "";
+      const message = `has already redeemed this claim, for ${spent.subtotal} ${spent.currency}${shipping}`;
       return invalid("IDEMPOTENCY_KEY_REUSED", [{ path: ["order", "id"], message }]);
     }
     const code = obstacleToUse(claim, circumstances, order);
     if (code) return code;
 
-    const { amountOff, total } = quote(claim.discount, order);
-    const redeemedAt = claim.asOf;
-    const redemption = { orderId, subtotal, currency, amountOff, redeemedAt, firstSubtotal: null };
+    const redemption = redemptionOf(claim, order, claim.asOf, null);
     const unheld = isHeldBy(claim, orderId) ? withoutReservation(claim) : forNewOrder(claim);
     return {
       type: "claim.redeemed",
       set: { ...unheld, state: "REDEEMED", redemption },
-      details: { orderId, subtotal, currency, amountOff, total },
+      details: describeRedemption(redemption),
     };
   };
 }
 
 /** Works the amount out again for the order as it now is. One that no longer qualifies gets nothing. */
 export function adjust(order: Order): Transition {
-  return ({ redemption: spent, reversedOrders, discount }) => {
-    const { id: orderId, subtotal, currency } = order;
-    if (reversedOrders.includes(orderId)) return "ORDER_REVERSED";
-    if (spent?.orderId !== orderId) return "NOT_REDEEMED";
-    if (currency !== spent.currency) return "CURRENCY_MISMATCH";
-    if (subtotal === spent.subtotal) return "NO_CHANGE";
+  return (claim) => {
+    const spent = claim.redemption;
+    if (claim.reversedOrders.includes(order.id)) return "ORDER_REVERSED";
+    if (spent?.orderId !== order.id) return "NOT_REDEEMED";
+    if (order.currency !== spent.currency) return "CURRENCY_MISMATCH";
 
-    const { amountOff, total } = quote(discount, order);
     const firstSubtotal = spent.firstSubtotal ?? spent.subtotal;
-    const refunded = spent.amountOff - amountOff;
-    return {
-      type: "claim.adjusted",
-      set: { redemption: { ...spent, subtotal, amountOff, firstSubtotal } },
-      details: { orderId, subtotal, currency, amountOff, total, refunded },
-    };
+    const redemption = redemptionOf(claim, order, spent.redeemedAt, firstSubtotal);
+    if (isSameSale(spent, redemption)) return "NO_CHANGE";
+    const refunded = spent.amountOff - redemption.amountOff;
+    const details = { ...describeRedemption(redemption), refunded };
+    return { type: "claim.adjusted", set: { redemption }, details };
   };
 }
 
@@ -161,11 +151,11 @@ export function extend(expiresAt: number): Transition {
   };
 }
 
-/** The step that gives back the unit of a claim whose time has run out, if that is due. */
+/** The step that gives back the unit, or the money, of a claim whose time has run out. */
 export function stepIfDue(claim: Claim, coupon: Coupon): Step | null {
   if (claim.belongsToOrder) return endLapsedHold(claim);
-  const isDue = coupon.restockExpired && claimStatus(claim) === "EXPIRED";
-  return isDue ? giveBack(claim) : null;
+  if (coupon.restockExpired && claimStatus(claim) === "EXPIRED") return giveBack(claim);
+  return hasBudgets(coupon) ? endLapsedHold(claim) : null;
 }
 
 export function endLapsedHold(claim: Claim): Step | null {
@@ -178,6 +168,11 @@ export function giveBack(claim: Claim): Step {
   return { type: "claim.cancelled", set, details: {} };
 }
 
+/** Whether the step changes what the claim holds or has spent. */
+export function movesMoney({ set }: Step): boolean {
+  return set.reservation !== undefined || set.redemption !== undefined;
+}
+
 function isHeldBy(claim: Claim, orderId: string): boolean {
   return liveReservation(claim)?.orderId === orderId;
 }
@@ -185,7 +180,7 @@ function isHeldBy(claim: Claim, orderId: string): boolean {
 /** Why the order cannot have the claim. With no order, all but the money is checked. */
 export function obstacleToUse(
   claim: Claim,
-  { coupon, orderHasOther }: Circumstances,
+  { coupon, orderHasOther }: Omit<Circumstances, "caller">,
   order: Order | null,
 ): ConflictCode | null {
   if (order && claim.reversedOrders.includes(order.id)) return "ORDER_REVERSED";

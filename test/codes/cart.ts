@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import pg from "pg";
 import { order, passTime } from "../checkout/shop.ts";
 
 /** A coupon with a promo code of its own. */
@@ -55,16 +54,4 @@ export const historyOf = async (app, coupon) =>
     .slice(1)
     .map(({ type }) => type.split(".")[1])
     .join(" ");
-
-/** Runs the work while another transaction holds the locks that the statement takes. */
-export async function whileHolding(app, statement, values, work) {
-  const client = new pg.Client(app.env.DATABASE_URL);
-  await client.connect();
-  try {
-    await client.query("BEGIN");
-    await client.query(statement, values);
-    return await work();
-  } finally {
-    await client.end();
-  }
-}
+export { whileHolding } from "../support/row-lock.ts";

@@ -4,8 +4,8 @@ import { order } from "../checkout/shop.ts";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
-import { waitingForLocks } from "../support/row-lock.ts";
-import { cart, eventsOf, newPromo, stored, walletClaim, whileHolding } from "./cart.ts";
+import { waitingForLocks, whileHolding } from "../support/row-lock.ts";
+import { cart, eventsOf, newPromo, stored, walletClaim } from "./cart.ts";
 
 /** Sends a step again while it is told to, as a shop would. */
 async function settled(step) {

@@ -330,7 +330,7 @@ describe("an order", () => {
     const { id } = await walletClaim(app, coupon);
     const hold = `UPDATE claims SET state = 'RESERVED', order_id = $2, reserved_until = now()`;
     await expect(app.sql(`${hold} WHERE id = $1`, [id, orderId])).rejects.toThrow(
-      "claims_order_key",
+      "claims_order_target_key",
     );
   });
 

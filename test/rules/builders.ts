@@ -15,7 +15,8 @@ export function aCoupon(id, given = {}) {
     ...{ name: "Sale", description: null, code: null, visibility: "PUBLIC", metadata: null },
     ...{ quantity: 10, perUserLimit: 1, discount: { basisPoints: 1000 } },
     ...{ startsAt: null, endsAt: null, redeemBy: null, claimLifetimeSeconds: null },
-    restockExpired: false,
+    ...{ restockExpired: false, handsOutCodes: false },
+    ...{ periodLimits: [], timeZone: "UTC", budgets: [] },
   };
   return { ...newCoupon({ ...settings, ...given }, NOW), ...given, id };
 }
@@ -42,14 +43,15 @@ export function snapshotOf(stored) {
     const gaps = Array.from({ length: highest }, (_, n) => n + 1).filter((n) => !slots.includes(n));
     allowances.set(holder, { highest, gaps, unslotted: held.length - slots.length });
   }
-  return { now: NOW, coupons: byId(coupons), claims: byId(claims), allowances };
+  const counters = { userCounts: new Map(), poolCodes: new Map(), nextCodes: new Map() };
+  return { now: NOW, coupons: byId(coupons), claims: byId(claims), allowances, ...counters };
 }
 
 export function editSnapshotOf(coupons) {
   const codeOwners = new Map(
     coupons.flatMap(({ id, code }) => (code ? [[code.toUpperCase(), id]] : [])),
   );
-  return { coupons: byId(coupons), codeOwners };
+  return { coupons: byId(coupons), codeOwners, tallies: new Map() };
 }
 
 /** The rows once the changes are written. */

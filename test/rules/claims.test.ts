@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { decide, rollBack } from "../../src/domain/decide-claims.ts";
-import { rebase } from "../../src/domain/draft.ts";
+import { rebase } from "../../src/domain/changes.ts";
 import { holderOf } from "../../src/domain/snapshot.ts";
 import { cancel, redeem, release, reserve, reverse } from "../../src/domain/transitions.ts";
 import { outcome } from "../support/outcomes.ts";

@@ -4,10 +4,12 @@ import { readFileSync } from "node:fs";
 const schema = buildSchema(readFileSync(new URL("../../schema.graphql", import.meta.url), "utf8"));
 
 const DISCOUNT = "discount { percentOff amountOff currency maxAmountOff minSubtotal }";
+const LIMITS = `available timeZone periodLimits { max per scope resetsAt }
+  budgets { amount currency spent held remaining } handsOutCodes pool { total unused }`;
 const COUPON = `id version name description code visibility status quantity issued stock
   perUserLimit ${DISCOUNT} startsAt endsAt redeemBy claimLifetimeSeconds metadata
-  redemptionsPaused restockExpired createdAt updatedAt`;
-const CLAIM = `id version code userId status countsAsIssued coupon { id } ${DISCOUNT} claimedAt expiresAt
+  redemptionsPaused restockExpired ${LIMITS} createdAt updatedAt`;
+const CLAIM = `id version code poolCode userId status countsAsIssued coupon { id } ${DISCOUNT} claimedAt expiresAt
   reservation { orderId expiresAt }
   redemption { orderId subtotal amountOff total currency redeemedAt }`;
 const EVENT = "id type couponId claimId actor occurredAt data";
@@ -16,7 +18,7 @@ const REFUSALS = `
   ... on MutationError { code message retryable }
   ... on InputError { problems { path message } }
   ... on ConflictError {
-    currentVersion changedFields current { __typename id version ... on Coupon { stock } }
+    currentVersion retryAt changedFields current { __typename id version ... on Coupon { stock } }
   }`;
 
 const page = (node) =>
@@ -29,7 +31,7 @@ const SELECTIONS = {
   CouponConnection: page(COUPON),
   ClaimConnection: page(CLAIM),
   EventConnection: page(EVENT),
-  CodeCheck: `usable reason message coupon { id version } claim { ${CLAIM} }
+  CodeCheck: `usable reason message retryAt coupon { id version } claim { ${CLAIM} }
     quote { applies reason amountOff total }`,
   ChangeResult: `__typename ... on ChangeSuccess { changed hasMore } ${REFUSALS}`,
   CodesResult: `__typename ... on CodesSuccess { batchId added existing taken } ${REFUSALS}`,

@@ -46,3 +46,20 @@ export function claimsOfOrder(orderId: Prisma.Sql): Prisma.Sql {
       SELECT * FROM claims WHERE id >= claim_id ORDER BY id LIMIT 1) claim
     WHERE reversals.order_id = ${orderId} AND claim.id = claim_id`;
 }
+
+/** By currency, what a coupon's holds set aside that end after one instant and no later than another. */
+export function heldBetween(
+  couponId: Prisma.Sql,
+  after: Prisma.Sql,
+  through: Prisma.Sql,
+): Prisma.Sql {
+  // The order admits only claims_lapse_idx, or for a wallet's claims claims_wallet_hold_idx.
+  const holds = (kind: Prisma.Sql): Prisma.Sql => sql`(
+    SELECT hold_terms FROM claims
+    WHERE coupon_id = ${couponId} AND state = 'RESERVED' AND ${kind}
+      AND reserved_until > ${after} AND reserved_until <= ${through} ORDER BY reserved_until)`;
+  return sql`
+    SELECT hold_terms ->> 'currency' AS currency, sum((hold_terms -> 'amountOff')::bigint) AS held
+    FROM (${holds(sql`belongs_to_order`)} UNION ALL ${holds(sql`NOT belongs_to_order`)}) hold
+    WHERE hold_terms ? 'amountOff' GROUP BY 1`;
+}

@@ -1,7 +1,8 @@
 // The guarded steps of a batch's write. Each yields one row for every item whose guard holds.
 import type { Claim } from "../../domain/claim.ts";
 import type { Coupon } from "../../domain/coupon.ts";
-import type { Changes, StockMove } from "../../domain/draft.ts";
+import type { Changes, StockMove } from "../../domain/changes.ts";
+import type { PoolCode } from "../../domain/pool.ts";
 import { Prisma } from "../generated/client.ts";
 import { jsonb, textArray } from "../sql.ts";
 import { CHANGING_COLUMNS, CHANGING_TYPES, toChangedColumns } from "./rows.ts";
@@ -18,7 +19,8 @@ export function moveStock(moves: StockMove[], now: number): Prisma.Sql {
   const byId: Record<string, unknown> = {};
   for (const { before, states, needs, exact } of moves) {
     const { version, stock, fieldVersions } = before;
-    const units = stock - (states.at(-1) as Coupon).stock;
+    const after = states.at(-1) as Coupon;
+    const units = stock - after.stock;
     byId[before.id] = {
       version,
       stock,
@@ -27,13 +29,16 @@ export function moveStock(moves: StockMove[], now: number): Prisma.Sql {
       exact,
       units,
       changes: states.length,
+      pool: after.pool ?? undefined,
+      usage: after.usage ?? undefined,
     };
   }
   const given = (name: string): Prisma.Sql => Prisma.raw(`(moves -> id -> '${name}')::int`);
   return sql`
     UPDATE coupons
     SET stock = stock - ${given("units")}, version = version + ${given("changes")},
-        updated_at = greatest(updated_at, ${new Date(now)})
+        updated_at = greatest(updated_at, ${new Date(now)}),
+        pool = coalesce(moves -> id -> 'pool', pool), usage = coalesce(moves -> id -> 'usage', usage)
     FROM (SELECT ${jsonb(byId)} AS moves) given
     WHERE id = ANY(${textArray(Object.keys(byId))})
       AND field_versions = moves -> id -> 'fieldVersions' AND stock >= ${given("needs")}
@@ -57,6 +62,22 @@ export function updateClaims(updates: { before: Claim; after: Claim }[]): Prisma
     RETURNING id`;
 }
 
+/** Guarded on each code's claim and revocation as they were read. */
+export function updatePoolCodes(updates: { before: PoolCode; after: PoolCode }[]): Prisma.Sql {
+  const byKey = Object.fromEntries(
+    updates.map(({ before, after }) => [
+      before.key,
+      [after.claimId, before.claimId, before.revoked],
+    ]),
+  );
+  return sql`
+    UPDATE pool_codes SET claim_id = changes -> key ->> 0
+    FROM (SELECT ${jsonb(byKey)} AS changes) given
+    WHERE key = ANY(${textArray(Object.keys(byKey))})
+      AND claim_id IS NOT DISTINCT FROM changes -> key ->> 1 AND revoked = (changes -> key -> 2)::boolean
+    RETURNING key`;
+}
+
 /**
  * A commit can be visible before the standby has it. These locks block no writer, but they are logged,
  * so this commit waits until all that came before it is durable, the replayed changes included.
@@ -76,6 +97,11 @@ export function confirmReplays(replayed: Claim[]): Prisma.Sql {
 export function findUnpaused(couponIds: string[]): Prisma.Sql {
   return sql`
     SELECT FROM coupons WHERE id = ANY(${textArray(couponIds)}) AND NOT redemptions_paused`;
+}
+
+/** Under the same lock, which the edit that sets a budget takes before it sums the claims. */
+export function findUnbudgeted(couponIds: string[]): Prisma.Sql {
+  return sql`SELECT FROM coupons WHERE id = ANY(${textArray(couponIds)}) AND budgets = '[]'`;
 }
 
 /**

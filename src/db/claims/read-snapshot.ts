@@ -1,5 +1,8 @@
 import type { Allowance } from "../../domain/allowance.ts";
+import { hasCounters } from "../../domain/coupon.ts";
 import type { ClaimRequest } from "../../domain/decide-claims.ts";
+import type { CodeRequest } from "../../domain/decide-code.ts";
+import type { IssueRequest } from "../../domain/decide-issue.ts";
 import { holderOf, type Holder, type Snapshot } from "../../domain/snapshot.ts";
 import { COUPON_COLUMNS, toCouponMap, type CouponRow } from "../coupons/columns.ts";
 import type { Session } from "../database.ts";
@@ -7,12 +10,13 @@ import { Prisma } from "../generated/client.ts";
 import { textArray } from "../sql.ts";
 import { allowancesOfHolders } from "./allowances.ts";
 import { claimsOfOrder, EXPIRY, HAS_CLAIMED, OF_HOLDER } from "./conditions.ts";
+import { counterQueries, toCounters, type CounterQueries, type CounterRow } from "./counters.ts";
 import { dueOfCoupon, dueOfHolder } from "./due.ts";
 import { toClaim, type ClaimRow } from "./rows.ts";
 
 const { sql, join } = Prisma;
 
-interface SnapshotRow {
+interface SnapshotRow extends Partial<CounterRow> {
   coupons: CouponRow[] | null;
   claims: ClaimRow[] | null;
   allowances: (Allowance & Holder)[] | null;
@@ -25,6 +29,15 @@ const WALLET_CHOICES = 20;
 const SMALL_BATCH = 8;
 
 /**
+ * Most coupons have no counters, and their statement leaves those out. If a coupon turns out to have
+ * some, it is read again with them, and so are the batches of the next second, to spare them the first try.
+ */
+const WITH_COUNTERS_FOR_MS = 1_000;
+let withCountersUntil = 0;
+
+const NO_COUNTERS: CounterQueries = { ctes: Prisma.empty, claimSources: [], columns: Prisma.empty };
+
+/**
  * Reads what the requests need in one statement, and so at one instant. It takes no lock.
  * `batchSize` is how many of them will be decided together.
  */
@@ -33,8 +46,29 @@ export async function readSnapshot(
   requests: readonly ClaimRequest[],
   batchSize = requests.length,
 ): Promise<Snapshot> {
-  const isSmall = requests.length <= SMALL_BATCH && requests.every(({ kind }) => kind === "issue");
-  return (isSmall && (await readCouponsAlone(db, requests))) || readInFull(db, requests, batchSize);
+  const needsCounters = ({ coupons }: Snapshot): boolean => [...coupons.values()].some(hasCounters);
+  if (performance.now() >= withCountersUntil) {
+    const isSmall =
+      requests.length <= SMALL_BATCH && requests.every(({ kind }) => kind === "issue");
+    const snapshot =
+      (isSmall && (await readCouponsAlone(db, requests))) ||
+      (await readInFull(db, requests, batchSize, NO_COUNTERS));
+    if (!needsCounters(snapshot)) return snapshot;
+  }
+  const claimants = requests.filter((request) => request.kind !== "transition");
+  const counters = counterQueries(
+    claimants.map(({ couponId }) => couponId),
+    claimants.flatMap(typedPoolKeys),
+    batchSize,
+  );
+  const snapshot = await readInFull(db, requests, batchSize, counters);
+  if (needsCounters(snapshot)) withCountersUntil = performance.now() + WITH_COUNTERS_FOR_MS;
+  return snapshot;
+}
+
+function typedPoolKeys(request: IssueRequest | CodeRequest): string[] {
+  const named = request.kind === "code" ? request.named : request;
+  return "poolKey" in named && named.poolKey ? [named.poolKey] : [];
 }
 
 /** The coupons that the requests ask for, and the requests of users who have claimed theirs before. */
@@ -62,37 +96,43 @@ async function readCouponsAlone(
     SELECT ${COUPON_COLUMNS}, stock >= ${requests.length} AND NOT EXISTS (${repeats}) AS suffices
     FROM ${coupons}`);
   if (!rows.every(({ suffices }) => suffices)) return undefined;
-  return { now, coupons: toCouponMap(rows, now), claims: new Map(), allowances: new Map() };
+  return toSnapshot({ coupons: rows, claims: null, allowances: null }, now);
 }
 
 async function readInFull(
   db: Session,
   requests: readonly ClaimRequest[],
   batchSize: number,
+  counters: CounterQueries,
 ): Promise<Snapshot> {
   const { coupons, repeats } = askedFor(requests);
+  const sources = [...claimSources(requests, batchSize), ...counters.claimSources];
   const { rows, now } = await db.query<SnapshotRow>(sql`
     WITH repeat_claimant AS MATERIALIZED (${repeats}
     ), holder AS MATERIALIZED (SELECT DISTINCT "couponId", "userId" FROM repeat_claimant
     ), allowance AS MATERIALIZED (${allowancesOfHolders(batchSize)}
     ), asked_coupon AS MATERIALIZED (SELECT ${COUPON_COLUMNS} FROM ${coupons}
-    ), claim AS MATERIALIZED (${join(claimSources(requests, batchSize), " UNION ALL ")})
+    ), ${counters.ctes} claim AS MATERIALIZED (${join(sources, " UNION ALL ")}
+    ), coupon AS (
+      SELECT * FROM asked_coupon
+      UNION ALL
+      SELECT ${COUPON_COLUMNS} FROM coupons WHERE id = ANY(ARRAY(
+        SELECT coupon_id FROM claim WHERE coupon_id NOT IN (SELECT id FROM asked_coupon))))
     SELECT
-      (SELECT json_agg(coupon) FROM (
-         SELECT * FROM asked_coupon
-         UNION ALL
-         SELECT ${COUPON_COLUMNS} FROM coupons WHERE id = ANY(ARRAY(
-           SELECT coupon_id FROM claim WHERE coupon_id NOT IN (SELECT id FROM asked_coupon)))
-       ) coupon) AS coupons,
+      (SELECT json_agg(coupon) FROM coupon) AS coupons,
       (SELECT json_agg(claim) FROM claim) AS claims,
-      (SELECT json_agg(allowance) FROM allowance) AS allowances`);
+      (SELECT json_agg(allowance) FROM allowance) AS allowances ${counters.columns}`);
+  return toSnapshot(rows[0] as SnapshotRow, now);
+}
 
-  const [found] = rows as [SnapshotRow];
+function toSnapshot(found: SnapshotRow, now: number): Snapshot {
+  const coupons = toCouponMap(found.coupons ?? [], now);
   return {
     now,
-    coupons: toCouponMap(found.coupons ?? [], now),
+    coupons,
     claims: new Map(found.claims?.map((row) => [row.id, toClaim(row, now)])),
     allowances: new Map(found.allowances?.map((allowance) => [holderOf(allowance), allowance])),
+    ...toCounters(found, coupons),
   };
 }
 

@@ -22,11 +22,14 @@ export interface ClaimRow {
   belongs_to_order: boolean;
   may_share_order: boolean;
   promo_code: string | null;
+  pool_code: string | null;
   order_id: string;
   hold_terms: Reservation["terms"];
   first_subtotal: number | null;
   reserved_until: string;
   subtotal: number;
+  shipping: number | null;
+  eligible: number | null;
   amount_off: number;
   currency: string;
   redeemed_at: string;
@@ -51,6 +54,7 @@ export function toClaim(row: ClaimRow, asOf: number): Claim {
     belongsToOrder: row.belongs_to_order,
     mayShareOrder: row.may_share_order,
     promoCode: row.promo_code,
+    poolCode: row.pool_code,
     reservation:
       state === "RESERVED"
         ? { orderId, expiresAt: Date.parse(row.reserved_until), terms: row.hold_terms }
@@ -60,6 +64,8 @@ export function toClaim(row: ClaimRow, asOf: number): Claim {
         ? {
             orderId,
             subtotal,
+            shipping: row.shipping ?? 0,
+            eligible: row.eligible,
             amountOff,
             currency,
             redeemedAt: Date.parse(row.redeemed_at),
@@ -84,6 +90,8 @@ const CHANGING = {
   hold_terms: "jsonb",
   subtotal: "bigint",
   first_subtotal: "bigint",
+  shipping: "bigint",
+  eligible: "bigint",
   amount_off: "bigint",
   currency: "text",
   redeemed_at: "timestamptz",
@@ -111,6 +119,8 @@ export function toChangedColumns(claim: Claim): Record<keyof typeof CHANGING, un
     hold_terms: reservation?.terms,
     subtotal: redemption?.subtotal,
     first_subtotal: redemption?.firstSubtotal,
+    shipping: redemption?.shipping || undefined,
+    eligible: redemption?.eligible ?? undefined,
     amount_off: redemption?.amountOff,
     currency: redemption?.currency,
     redeemed_at: redemption ? isoTime(redemption.redeemedAt) : undefined,

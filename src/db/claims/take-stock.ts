@@ -1,6 +1,7 @@
 import type { Coupon } from "../../domain/coupon.ts";
-import type { StockMove } from "../../domain/draft.ts";
+import type { StockMove } from "../../domain/changes.ts";
 import { Contention } from "../../domain/fault.ts";
+import { toPrismaJson } from "../coupons/columns.ts";
 import type { Transaction } from "../transaction.ts";
 
 /**
@@ -19,6 +20,8 @@ export async function takeStock(
         stock: { decrement: before.stock - after.stock },
         version: { increment: states.length },
         updatedAt: new Date(after.updatedAt),
+        ...(after.pool && { pool: toPrismaJson(after.pool) }),
+        ...(after.usage && { usage: toPrismaJson(after.usage) }),
       },
     }),
   );

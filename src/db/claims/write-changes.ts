@@ -1,5 +1,5 @@
 import { orderOf, type Claim } from "../../domain/claim.ts";
-import type { Changes, Drift } from "../../domain/draft.ts";
+import type { Changes, Drift } from "../../domain/changes.ts";
 import { isoTime } from "../../domain/time.ts";
 import { Prisma } from "../generated/client.ts";
 import { SHARE_REDEMPTIONS_LOCK } from "../locks.ts";
@@ -7,10 +7,12 @@ import { json, jsonb, textArray } from "../sql.ts";
 import type { Transaction } from "../transaction.ts";
 import {
   confirmReplays,
+  findUnbudgeted,
   findUnpaused,
   moveStock,
   requireNoNewReversal,
   updateClaims,
+  updatePoolCodes,
 } from "./guards.ts";
 import { CHANGING_COLUMNS, CHANGING_TYPES, toChangedColumns } from "./rows.ts";
 
@@ -27,8 +29,10 @@ export async function commitChanges(
 ): Promise<Drift[]> {
   const { created, updated, events, knownClaimsByOrder, now } = changes;
   const moves = [...changes.moves.values()].filter(({ before }) => !alreadyMoved.has(before.id));
-  // The guard of a move covers a pause, and that of an update covers a replay.
-  const mustBeUnpaused = [...changes.mustBeUnpaused].filter((id) => !changes.moves.has(id));
+  // The guard of a move covers a pause and a new budget, and that of an update covers a replay.
+  const unmoved = (ids: Set<string>): string[] => [...ids].filter((id) => !changes.moves.has(id));
+  const mustBeUnpaused = unmoved(changes.mustBeUnpaused);
+  const mustHaveNoBudget = unmoved(changes.mustHaveNoBudget);
   const replayed = [...changes.replayed.values()].filter(({ id }) => !updated.has(id));
   // A unique index is checked row by row, so claims let go of their orders before others take them.
   const updates = [...updated.values()];
@@ -47,6 +51,8 @@ export async function commitChanges(
   }
   guard("moved", moves, (moves) => moveStock(moves, now));
   guard("unpaused", mustBeUnpaused, findUnpaused);
+  guard("unbudgeted", mustHaveNoBudget, findUnbudgeted);
+  guard("coded", [...changes.poolCodes.values()], updatePoolCodes);
   guard(
     "updated",
     updates.filter((update) => !takesOrder(update)),
@@ -68,7 +74,8 @@ export async function commitChanges(
   const { rows } = await tx.commitWith<{ drifts: Record<string, Drift> | null }>(
     sql`SELECT drifts FROM guard WHERE passed`,
     {
-      before: mustBeUnpaused.length > 0 ? SHARE_REDEMPTIONS_LOCK : undefined,
+      before:
+        mustBeUnpaused.length + mustHaveNoBudget.length > 0 ? SHARE_REDEMPTIONS_LOCK : undefined,
       ctes: join(ctes),
       after: knownClaimsByOrder.size > 0 ? requireNoNewReversal(changes) : undefined,
     },
@@ -80,7 +87,7 @@ export async function commitChanges(
 function insertClaims({ created, moves, now }: Changes): Prisma.Sql {
   const claims = [...created.values()];
   const column = (
-    field: "id" | "couponId" | "userId" | "code" | "idempotencyKey" | "slot",
+    field: "id" | "couponId" | "userId" | "code" | "idempotencyKey" | "slot" | "poolCode",
   ): Prisma.Sql => textArray(claims.map((claim) => claim[field]));
   const terms: Record<string, unknown> = {};
   for (const [id, { before }] of moves) {
@@ -96,13 +103,13 @@ function insertClaims({ created, moves, now }: Changes): Prisma.Sql {
     ? sql`unnest(${textArray(claims.map(({ expiresAt }) => isoTime(expiresAt)))}::timestamptz[])`
     : sql`json_to_recordset(${json(claims.map(toRecord))}) AS (belongs_to_order boolean, ${CHANGING_TYPES})`;
   return sql`
-    INSERT INTO claims (id, coupon_id, user_id, code, idempotency_key, slot, ${changing},
+    INSERT INTO claims (id, coupon_id, user_id, code, idempotency_key, slot, pool_code, ${changing},
                         claimed_at, allowance, discount)
     SELECT claim.*, ${new Date(now)}, (terms -> coupon_id ->> 'limit')::int, terms -> coupon_id -> 'discount'
     FROM (SELECT ${jsonb(terms)} AS terms) given, ROWS FROM (
       unnest(${column("id")}), unnest(${column("couponId")}), unnest(${column("userId")}),
       unnest(${column("code")}), unnest(${column("idempotencyKey")}), unnest(${column("slot")}::int[]),
-      ${rest}
+      unnest(${column("poolCode")}), ${rest}
     ) AS claim(id, coupon_id)
     WHERE (SELECT passed FROM guard)`;
 }

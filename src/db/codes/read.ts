@@ -1,6 +1,7 @@
 import type { PoolCode } from "../../domain/pool.ts";
 import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
+import { textArray } from "../sql.ts";
 import { POOL_CODE_COLUMNS } from "./rows.ts";
 
 /** By key, which is the code as look-ups normalise it. */
@@ -9,6 +10,6 @@ export async function readPoolCodes(
   keys: Iterable<string>,
 ): Promise<Map<string, PoolCode>> {
   const { rows } = await db.query<PoolCode>(Prisma.sql`
-    SELECT ${POOL_CODE_COLUMNS} FROM pool_codes WHERE key = ANY(${[...keys]}::text[])`);
+    SELECT ${POOL_CODE_COLUMNS} FROM pool_codes WHERE key = ANY(${textArray(keys)}) ORDER BY key`);
   return new Map(rows.map((code) => [code.key, code]));
 }

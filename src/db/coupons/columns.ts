@@ -25,6 +25,10 @@ const FIELDS: Record<Field, "plain" | "instant" | "json"> = {
   restockExpired: "plain",
   handsOutCodes: "plain",
   pool: "json",
+  periodLimits: "json",
+  timeZone: "plain",
+  budgets: "json",
+  usage: "json",
   metadata: "json",
   fieldVersions: "json",
   createdAt: "instant",
@@ -85,7 +89,7 @@ export function toPrismaData(coupon: Coupon): Prisma.CouponCreateManyInput {
 }
 
 /** Prisma reads keys such as `$type` in an object as its own tags, so it is given finished text. */
-function toPrismaJson(value: unknown): unknown {
+export function toPrismaJson(value: unknown): Prisma.InputJsonValue | typeof Prisma.DbNull {
   if (value === null) return Prisma.DbNull;
   return { toJSON: () => ({ $type: "Json", value: JSON.stringify(value) }) };
 }

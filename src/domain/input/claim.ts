@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.ts";
-import { purchase } from "./discount.ts";
+import { order } from "./order.ts";
 import { expectation, flag, id, identifier, instant, string, whole } from "./values.ts";
 
 export const claimInput = z.object({
@@ -10,7 +10,6 @@ export const claimInput = z.object({
   ...expectation,
 });
 
-const order = purchase.extend({ id: identifier });
 const ttlSeconds = whole(1, LIMITS.reservationSeconds);
 
 export const cancelInput = z.object({ id, ...expectation });

@@ -2,9 +2,15 @@ import { z } from "zod";
 import { COUPON_CODE, unmangle } from "../code.ts";
 import { scheduleProblems, type CouponSettings, type Schedule } from "../coupon.ts";
 import { LIMITS } from "../limits.ts";
-import { discount, discountPatch, evenIfFieldsFail } from "./discount.ts";
+import { PERIODS } from "../period.ts";
+import { byCurrency, discount, discountPatch, evenIfFieldsFail } from "./discount.ts";
 import { metadata } from "./metadata.ts";
 import {
+  currency,
+  distinct,
+  list,
+  minorUnits,
+  timeZone,
   expectation,
   flag,
   id,
@@ -23,6 +29,19 @@ const code = string.transform(unmangle).refine((text) => COUPON_CODE.test(text),
   error: "must be 3 to 64 ASCII letters, digits, hyphens and underscores",
 });
 
+const periodLimit = z.object({
+  max: whole(1, LIMITS.quantity),
+  per: z.enum(PERIODS),
+  scope: z.enum(["COUPON", "USER"], { error: "must not be null" }),
+});
+
+const periodLimits = list(periodLimit, LIMITS.periodLimits, "limits").superRefine(
+  distinct("per", ({ per, scope }) => `${per} for the scope ${scope}`),
+);
+
+const noneIfNull = <Item>(items: z.ZodType<Item[]>): z.ZodType<Item[]> =>
+  items.nullable().transform((given) => given ?? []);
+
 const settings = z.object({
   name: prose(LIMITS.nameLength).min(1, { error: "must not be blank" }),
   description: prose(LIMITS.descriptionLength).nullable(),
@@ -37,6 +56,9 @@ const settings = z.object({
   claimLifetimeSeconds: whole(1, MAX_INT).nullable(),
   restockExpired: flag,
   handsOutCodes: flag,
+  periodLimits: noneIfNull(periodLimits),
+  timeZone,
+  budgets: noneIfNull(byCurrency(z.object({ currency, amount: minorUnits }))),
   metadata,
 });
 
@@ -53,6 +75,8 @@ const UNSET = {
   endsAt: null,
   redeemBy: null,
   claimLifetimeSeconds: null,
+  periodLimits: [],
+  budgets: [],
   metadata: null,
 } satisfies Partial<CouponSettings>;
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { discountProblems, mergeDiscount, type DiscountPatch } from "../discount.ts";
-import { currency, minorUnits, whole } from "./values.ts";
+import { discountProblems, mergeDiscount, withoutNulls, type DiscountPatch } from "../discount.ts";
+import { LIMITS } from "../limits.ts";
+import { currency, distinct, list, minorUnits, prose, whole } from "./values.ts";
 
 const percent = z
   .number()
@@ -14,20 +15,56 @@ const positiveAmount = whole(1, Number.MAX_SAFE_INTEGER);
 /** Checks a rule across fields even if a field is bad, so that all problems come at once. */
 export const evenIfFieldsFail = { when: ({ value }: { value: unknown }): boolean => value != null };
 
+export const tags = list(
+  prose(LIMITS.tagLength).min(1, { error: "must not be blank" }),
+  LIMITS.tags,
+  "tags",
+);
+
+const amounts = {
+  amountOff: positiveAmount.nullish(),
+  maxAmountOff: positiveAmount.nullish(),
+  minSubtotal: minorUnits.nullish(),
+};
+
+/** A list of one item for each currency. */
+export function byCurrency<Item extends { currency: string }>(
+  item: z.ZodType<Item>,
+): z.ZodType<Item[]> {
+  return list(item, LIMITS.currencies, "currencies").superRefine(
+    distinct("currency", (it) => it.currency),
+  );
+}
+
+/** An empty list clears the term, as null does. */
+const listTerm = <Item>(items: z.ZodType<Item[]>): z.ZodOptional<z.ZodType<Item[] | null>> =>
+  items
+    .nullable()
+    .transform((given) => (given?.length ? given : null))
+    .optional();
+
 const terms = z.object(
   {
     percentOff: percent.nullish(),
-    amountOff: positiveAmount.nullish(),
     currency: currency.nullish(),
-    maxAmountOff: positiveAmount.nullish(),
-    minSubtotal: minorUnits.nullish(),
+    ...amounts,
+    otherCurrencies: listTerm(byCurrency(z.object({ currency, ...amounts }))),
+    appliesTo: z.enum(["GOODS", "SHIPPING"]).nullish(),
+    itemTags: listTerm(tags),
+    excludedTags: listTerm(tags),
   },
   { error: "must not be null" },
 );
 
-function toPatch({ percentOff, ...amounts }: z.output<typeof terms>): DiscountPatch {
-  if (percentOff === undefined) return amounts;
-  return { basisPoints: percentOff && Math.round(percentOff * 100), ...amounts };
+function toPatch(given: z.output<typeof terms>): DiscountPatch {
+  const { percentOff, appliesTo, otherCurrencies, ...rest } = given;
+  const patch: DiscountPatch = rest;
+  if (percentOff !== undefined) patch.basisPoints = percentOff && Math.round(percentOff * 100);
+  if (appliesTo !== undefined) patch.appliesTo = appliesTo === "SHIPPING" ? appliesTo : null;
+  if (otherCurrencies !== undefined) {
+    patch.otherCurrencies = otherCurrencies && otherCurrencies.map((it) => withoutNulls(it));
+  }
+  return patch;
 }
 
 export const discount = terms
@@ -40,5 +77,3 @@ export const discount = terms
 
 /** The rules across terms are checked once it is merged with the stored discount. */
 export const discountPatch = terms.transform(toPatch);
-
-export const purchase = z.object({ subtotal: minorUnits, currency });

@@ -10,6 +10,26 @@ export function whole(min: number, max: number): z.ZodType<number> {
   return z.number({ error }).refine((n) => Number.isInteger(n) && n >= min && n <= max, { error });
 }
 
+/** The length is checked first, so that a list that is too long is refused quickly. */
+export function list<Item>(item: z.ZodType<Item>, max: number, noun: string): z.ZodType<Item[]> {
+  const error = `must have at most ${max} ${noun}`;
+  return z
+    .custom<unknown[]>((items) => (items as unknown[]).length <= max, { error })
+    .pipe(z.array(item));
+}
+
+/** A check that no two items of a list have the same name. */
+export function distinct<Item>(
+  field: string,
+  nameOf: (item: Item) => string,
+): (items: Item[], context: z.RefinementCtx) => void {
+  return (items, context) =>
+    items.map(nameOf).forEach((name, n, names) => {
+      if (names.indexOf(name) === n) return;
+      context.addIssue({ code: "custom", path: [n, field], message: `repeats ${name}` });
+    });
+}
+
 export const flag = z.boolean({ error: "must be true or false" });
 
 export const MAX_INT = 2 ** 31 - 1;

@@ -1,10 +1,13 @@
-import { isKey } from "../../domain/caller.ts";
+import { remaining } from "../../domain/budget.ts";
+import { may } from "../../domain/caller.ts";
 import { claimStatus, liveReservation, type Claim } from "../../domain/claim.ts";
-import { couponStatus, issued, type Coupon } from "../../domain/coupon.ts";
+import { available, couponStatus, issued, type Coupon } from "../../domain/coupon.ts";
+import { totalOf } from "../../domain/discount.ts";
 import { cursorOfEvent } from "../../domain/event-cursor.ts";
 import { isId } from "../../domain/id.ts";
 import { encodeCursor } from "../../domain/input/page.ts";
 import type { Page } from "../../domain/page.ts";
+import { currentCounts } from "../../domain/period-limit.ts";
 import { isRetryable, type Result } from "../../domain/result.ts";
 import { couponOf, findClaims } from "../../services/claims/find.ts";
 import { quoteFor } from "../../services/claims/quote.ts";
@@ -19,6 +22,9 @@ const RESULT_TYPES = {
   conflict: "ConflictError",
   invalid: "InputError",
 } as const;
+
+/** The fields of a coupon that end users are never shown. */
+const FOR_KEYS = new Set(["metadata", "budgets", "pool"]);
 
 const byKind = {
   __resolveType: <Kind extends Result["kind"]>({
@@ -68,7 +74,13 @@ export const types: Resolvers = {
     status: couponStatus,
     issued,
     discount: (coupon) => ({ ...coupon.discount, owner: coupon }),
-    metadata: (coupon, _, { caller }) => (isKey(caller) ? coupon.metadata : null),
+    available,
+    periodLimits: (coupon) => currentCounts(coupon).map((it) => ({ ...it, resetsAt: it.end })),
+    budgets: ({ usage }, _, { caller }) =>
+      may(caller, "readReports")
+        ? (usage?.budgets ?? []).map((it) => ({ ...it, remaining: remaining(it) }))
+        : null,
+    metadata: (coupon, _, { caller }) => (may(caller, "readReports") ? coupon.metadata : null),
     claims: (coupon, page, { services, caller }) =>
       findClaims(services, caller, { ...page, couponId: coupon.id }),
   },
@@ -81,21 +93,26 @@ export const types: Resolvers = {
   },
   Discount: {
     percentOff: ({ basisPoints }) => (basisPoints === undefined ? null : basisPoints / 100),
+    otherCurrencies: ({ otherCurrencies }) => otherCurrencies ?? [],
+    appliesTo: ({ appliesTo }) => appliesTo ?? "GOODS",
+    itemTags: ({ itemTags }) => itemTags ?? [],
+    excludedTags: ({ excludedTags }) => excludedTags ?? [],
     quote: ({ owner }, order, { services }) => quoteFor(services, owner, order),
   },
   CodeCheck: {
     usable: ({ refusal }) => refusal === null,
     reason: ({ refusal }) => refusal?.code ?? null,
     message: ({ refusal }) => refusal?.message ?? null,
+    retryAt: ({ refusal }) => (refusal?.kind === "conflict" ? refusal.retryAt : null) ?? null,
   },
   Quote: { applies: ({ reason }) => reason === null },
-  Redemption: { total: ({ subtotal, amountOff }) => subtotal - amountOff },
+  Redemption: { total: (redemption) => totalOf(redemption, redemption.amountOff) },
 
   ConflictError: {
     retryable: isRetryable,
     currentVersion: ({ current }) => current?.version ?? null,
     changedFields: ({ changedFields }, _, { caller }) =>
-      changedFields.filter((field) => field !== "metadata" || isKey(caller)),
+      changedFields.filter((field) => !FOR_KEYS.has(field) || may(caller, "readReports")),
   },
   InputError: { retryable: isRetryable },
 

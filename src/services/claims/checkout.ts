@@ -1,16 +1,18 @@
 import type { z } from "zod";
 import { authorise, type Caller, type Permission } from "../../domain/caller.ts";
-import type { Claim } from "../../domain/claim.ts";
 import { isId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";
 import { cancelInput, redeemInput, releaseInput } from "../../domain/input/claim.ts";
 import { reserveInput, reverseInput } from "../../domain/input/claim.ts";
+import type { UncheckedPurchase } from "../../domain/input/order.ts";
 import { isRefusal, notFound, type ClaimResult } from "../../domain/result.ts";
+import type { Order } from "../../domain/sale.ts";
 import { adjust, cancel, redeem, release, reserve, reverse } from "../../domain/transitions.ts";
-import type { Order, Transition } from "../../domain/transitions.ts";
+import type { Transition } from "../../domain/transitions.ts";
 import type { Expectation } from "../../domain/version.ts";
 import { onlyResult } from "../batching/bulk.ts";
 import type { Services } from "../services.ts";
+import { submitSteps } from "./steps.ts";
 
 type Needs = Pick<Services, "limitMutations" | "claimWrites" | "loaders">;
 type UseCase<Arguments> = (
@@ -23,9 +25,8 @@ interface Target extends Expectation {
   id: string;
 }
 
-/** Amounts are checked here and not by GraphQL, so that all problems are listed at once. */
 export interface OrderArgument {
-  order: { id: string; subtotal: unknown; currency: string };
+  order: UncheckedPurchase & { id: string };
 }
 
 export const reserveClaim: UseCase<OrderArgument & { ttlSeconds?: number | null }> = useCase({
@@ -38,7 +39,6 @@ export const releaseClaim: UseCase<{ orderId: string }> = useCase({
   permission: "checkout",
   schema: releaseInput,
   transitionFor: ({ orderId }) => release(orderId),
-  movesStock: ({ belongsToOrder }) => belongsToOrder,
 });
 
 export const redeemClaim: UseCase<OrderArgument> = useCase({
@@ -57,22 +57,21 @@ export const reverseRedemption: UseCase<{ orderId: string; restore?: boolean | n
   permission: "checkout",
   schema: reverseInput,
   transitionFor: ({ orderId, restore }) => reverse(orderId, restore),
-  movesStock: ({ belongsToOrder }) => belongsToOrder,
 });
 
 export const cancelClaim: UseCase<object> = useCase({
   permission: "claim",
   schema: cancelInput,
   transitionFor: () => cancel,
-  movesStock: () => true,
+  movesStock: true,
 });
 
 function useCase<Input extends Target & { order?: Order }>(spec: {
   permission: Permission;
   schema: z.ZodType<Input>;
   transitionFor(input: Input): Transition;
-  /** Whether it may give the claim back (see `Draft.apply`). Only then does it queue on the coupon. */
-  movesStock?(claim: Claim): boolean;
+  /** It always does, so it queues on the coupon from the start. */
+  movesStock?: boolean;
 }): UseCase<object> {
   return async ({ limitMutations, claimWrites, loaders }, caller, given) => {
     authorise(caller, spec.permission);
@@ -82,7 +81,6 @@ function useCase<Input extends Target & { order?: Order }>(spec: {
     const { id: claimId } = input;
     if (!isId("clm", claimId)) return notFound("id", "claim");
 
-    const claim = spec.movesStock && (await loaders.claim.load(claimId));
     const orderId = input.order?.id;
     const transition = spec.transitionFor(input);
     const request = {
@@ -93,7 +91,11 @@ function useCase<Input extends Target & { order?: Order }>(spec: {
       orderId,
       expectation: input,
     } as const;
-    const rows = claim && spec.movesStock?.(claim) ? [claim.couponId, claimId] : [claimId];
-    return onlyResult(claimWrites.submit({ requests: [request], rows }));
+    const claim = spec.movesStock && (await loaders.claim.load(claimId));
+    return onlyResult(
+      claim
+        ? claimWrites.submit({ requests: [request], rows: [claim.couponId, claimId] })
+        : submitSteps(claimWrites, [claimId], [request]),
+    );
   };
 }

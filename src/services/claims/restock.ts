@@ -14,7 +14,7 @@ const CLAIMS_PER_ROUND = 500;
 const collect: Transition = (claim, { coupon }) => stepIfDue(claim, coupon) ?? "NO_CHANGE";
 
 /**
- * Gives back the units of lapsed holds and, where the coupon asks for it, of expired claims. They go
+ * Gives back the units and the money of lapsed holds and, where the coupon asks for it, of expired claims. They go
  * through the guarded write like any change, so every instance can do this at once.
  */
 export function startRestocking(

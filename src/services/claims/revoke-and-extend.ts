@@ -10,6 +10,7 @@ import type { ChangeResult, Invalid } from "../../domain/result.ts";
 import { extend, revoke, type Transition } from "../../domain/transitions.ts";
 import { checkBulkSize } from "../batching/bulk.ts";
 import type { Services } from "../services.ts";
+import { submitSteps } from "./steps.ts";
 
 type Needs = Pick<Services, "db" | "loaders" | "claimWrites">;
 
@@ -79,7 +80,9 @@ async function changeAll(
     const requests = rows.map(
       (claimId) => ({ kind: "transition", caller, claimId, transition, expectation: {} }) as const,
     );
-    const results = await claimWrites.submit({ requests, rows, alone: true }).catch(asContended);
+    const results = await submitSteps(claimWrites, rows, requests, { alone: true }).catch(
+      asContended,
+    );
     // A refusal would say that nothing was written.
     if (!Array.isArray(results))
       return changed > 0 ? { kind: "change", changed, hasMore: true } : results;

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache/raw";
 import { isKey, type KnownCaller } from "../../domain/caller.ts";
-import { claimCodeKey, couponCodeKey } from "../../domain/code.ts";
-import type { CodeTarget } from "../../domain/decide-code.ts";
+import { claimCodeKey, couponCodeKey, poolCodeKey } from "../../domain/code.ts";
+import { wasTakenWith, type CodeTarget } from "../../domain/decide-code.ts";
 import { STALE_CODE, type Refusal } from "../../domain/result.ts";
 import { ifVisible } from "../coupons/find.ts";
 import type { Services } from "../services.ts";
@@ -56,8 +56,9 @@ async function lookUp(
   const ordersOwn = async (): Promise<CodeTarget | null> => {
     const claim = orderId && isKey(caller) && (await services.loaders.claimOfOrder.load(orderId));
     if (!claim) return null;
-    const isByPromoCode = promoKey !== null && claim.promoCode === promoKey;
-    const isSame = isByPromoCode || claim.code === claimCodeKey(code);
+    const isSame =
+      wasTakenWith(claim, { promoKey, poolKey: poolCodeKey(code) }) ||
+      claim.code === claimCodeKey(code);
     return isSame ? { couponId: claim.couponId, named: { claimId: claim.id } } : null;
   };
   const own = target ? null : await ordersOwn();
@@ -70,7 +71,7 @@ async function lookUp(
   }
 }
 
-/** A promo code that the caller may see, or else one of the user's claims. */
+/** A promo code that the caller may see, or else a pool code, or else one of the user's claims. */
 async function findTarget(
   services: Lookups,
   caller: KnownCaller,
@@ -79,9 +80,11 @@ async function findTarget(
 ): Promise<CodeTarget | null> {
   const { loaders, recentCodes } = services;
   const claimKey = claimCodeKey(code);
-  // Both at once, so that guesses of one shape are charged in the order in which they came.
-  const [stored, claim] = await Promise.all([
+  const poolKey = poolCodeKey(code);
+  // All at once, so that guesses of one shape are charged in the order in which they came.
+  const [stored, poolCode, claim] = await Promise.all([
     promoKey ? loaders.couponByCode.load(promoKey) : null,
+    poolKey ? loaders.poolCode.load(poolKey) : null,
     claimKey ? loaders.claimByCode.load(claimKey) : null,
   ]);
   const coupon = await ifVisible(services, caller, stored);
@@ -90,6 +93,7 @@ async function findTarget(
     recentCodes.set(promoKey, target);
     return target;
   }
+  if (poolCode) return { couponId: poolCode.couponId, named: { poolKey: poolCode.key } };
   if (!claim || claim.userId !== (userId ?? claim.userId)) return null;
   return { couponId: claim.couponId, named: { claimId: claim.id } };
 }

@@ -14,6 +14,7 @@ import type { Expectation } from "../../domain/version.ts";
 import { onlyResult } from "../batching/bulk.ts";
 import type { OrderArgument } from "../claims/checkout.ts";
 import { jobOnCoupon } from "../claims/claim.ts";
+import { submitSteps } from "../claims/steps.ts";
 import type { Services } from "../services.ts";
 import { withTarget, type Lookups, type Typed } from "./look-up.ts";
 
@@ -64,7 +65,7 @@ export async function claimCode(
     const request: IssueRequest | CodeRequest =
       "claimId" in named
         ? { kind: "code", ...common, named, order: null, transition: () => "NO_CHANGE" }
-        : { kind: "issue", ...common, idempotencyKey, code: named.code };
+        : { kind: "issue", ...common, idempotencyKey, ...named };
     const result = await onlyResult(services.submitClaim(jobOnCoupon(request)));
     // A user can read a private coupon that they have a claim on, but cannot claim it.
     return isRefusal(result) && result.code === "NOT_FOUND" ? UNKNOWN_CODE : result;
@@ -125,8 +126,7 @@ async function useCode<Input extends z.output<typeof redeemCodeInput>>(
 /** A request that uses a stored claim moves no stock, so it does not wait for a locked coupon. */
 async function submit(services: Needs, request: CodeRequest): Promise<ClaimResult[]> {
   const { claimWrites, submitClaim, loaders } = services;
-  const onClaim = (id: string): Promise<ClaimResult[]> =>
-    claimWrites.submit({ requests: [request], rows: [id] });
+  const onClaim = (id: string): Promise<ClaimResult[]> => submitSteps(claimWrites, [id], [request]);
   if ("claimId" in request.named) return onClaim(request.named.claimId);
 
   const job = jobOnCoupon(request);

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { appendEvents } from "../../db/events/feed.ts";
 import { lockAdvisory } from "../../db/locks.ts";
 import { lockCodes } from "../../db/coupons/codes.ts";
@@ -69,19 +70,23 @@ async function create(
   return { kind: "coupon", coupon };
 }
 
+/** 0.1.0 stored digests without these settings, so they count only when they are changed. */
+const LATER_DEFAULTS: Record<string, unknown> = {
+  restockExpired: false,
+  handsOutCodes: false,
+  periodLimits: [],
+  timeZone: "UTC",
+  budgets: [],
+};
+
 /** Blind to the order of keys, which a client's JSON library may not keep between tries. */
 function digest(settings: CouponSettings): string {
   const sortKeys = (_key: string, value: unknown): unknown =>
     value && typeof value === "object" && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
-  // Stored digests were made before this setting existed, so it counts only when it is on.
-  const restockExpired = settings.restockExpired || undefined;
-  return hash(
-    "sha256",
-    JSON.stringify(
-      { ...settings, restockExpired, handsOutCodes: settings.handsOutCodes || undefined },
-      sortKeys,
-    ),
+  const chosen = Object.entries(settings).filter(
+    ([field, value]) => !isDeepStrictEqual(value, LATER_DEFAULTS[field]),
   );
+  return hash("sha256", JSON.stringify(Object.fromEntries(chosen), sortKeys));
 }

@@ -1,10 +1,13 @@
 import { lockCodes } from "../../db/coupons/codes.ts";
+import { readTallies } from "../../db/coupons/tally.ts";
 import { lockCoupons, writeEdits } from "../../db/coupons/write.ts";
 import { appendEvents } from "../../db/events/feed.ts";
 import { lockAdvisory, setLockTimeout } from "../../db/locks.ts";
 import type { Transaction } from "../../db/transaction.ts";
+import type { Coupon } from "../../domain/coupon.ts";
 import { decideEdits, type Edit } from "../../domain/decide-edits.ts";
 import { rolledBack, type CouponResult } from "../../domain/result.ts";
+import { missingFromTally, setsLimits, type TallyRequest } from "../../domain/usage.ts";
 import { byJob, mustRollBack, type BulkJob } from "../batching/bulk.ts";
 import { withRowsLocked } from "../batching/lock-first.ts";
 import type { Locking } from "../batching/scheduler.ts";
@@ -19,10 +22,15 @@ export function writeCouponEdits(
   const edits = jobs.flatMap(({ requests }) => requests);
   const ids = new Set(edits.map(({ id }) => id));
   async function lock(tx: Transaction): ReturnType<typeof lockCoupons> {
-    if (edits.some(({ redemptions }) => redemptions)) {
-      // Its sharers are committing, which on a slow disk can outlast a brief wait.
+    const stopsCheckout = edits.some(
+      ({ redemptions, patch }) => redemptions || patch?.budgets?.length,
+    );
+    const takesName = edits.some(({ patch }) => patch?.code);
+    if (stopsCheckout || takesName) {
+      // Their holders are committing or adding codes, which can outlast a brief wait.
       await setLockTimeout(tx, store.lockTimeoutMs);
-      await lockAdvisory(tx, "redemptions");
+      if (stopsCheckout) await lockAdvisory(tx, "redemptions");
+      if (takesName) await lockAdvisory(tx, "names");
       await setLockTimeout(tx, locking.timeoutMs);
     }
     return lockCoupons(tx, ids);
@@ -36,7 +44,8 @@ export function writeCouponEdits(
       codeOwners.set(code, owner.id);
       if (owner.archived) coupons.set(owner.id, owner.archived);
     }
-    const { results, changes, events } = decideEdits({ coupons, codeOwners }, edits);
+    const tallies = await readTallies(tx, coupons, talliesNeeded(coupons, edits));
+    const { results, changes, events } = decideEdits({ coupons, codeOwners, tallies }, edits);
     if (mustRollBack(jobs, results)) {
       return [edits.map(({ id }, n) => rolledBack(results[n] as CouponResult, coupons.get(id)))];
     }
@@ -44,4 +53,14 @@ export function writeCouponEdits(
     await appendEvents(tx, events);
     return byJob(jobs, results);
   });
+}
+
+function talliesNeeded(coupons: ReadonlyMap<string, Coupon>, edits: Edit[]): TallyRequest[] {
+  const ofLimits = edits.filter(({ id, patch }) => patch && setsLimits(patch) && coupons.has(id));
+  return [...new Set(ofLimits.map(({ id }) => id))].map((id) =>
+    missingFromTally(
+      coupons.get(id) as Coupon,
+      ofLimits.flatMap((edit) => (edit.id === id && edit.patch) || []),
+    ),
+  );
 }

@@ -4,6 +4,7 @@ import { haveClaimed } from "../../db/claims/find.ts";
 import { refreshCoupons } from "../../db/coupons/find.ts";
 import { canReach, type KnownCaller } from "../../domain/caller.ts";
 import { couponStatus, type Coupon } from "../../domain/coupon.ts";
+import { currentCounts } from "../../domain/period-limit.ts";
 import type { Logger } from "../../telemetry/log.ts";
 import { repeat, type Stop } from "../background-task.ts";
 
@@ -56,7 +57,10 @@ async function poll(db: Session, subscribers: Subscriber[]): Promise<void> {
 }
 
 function differ(before: Coupon, after: Coupon): boolean {
-  return before.version !== after.version || couponStatus(before) !== couponStatus(after);
+  const hasNewPeriod = currentCounts(before).some(({ end }) => end <= after.asOf);
+  return (
+    before.version !== after.version || couponStatus(before) !== couponStatus(after) || hasNewPeriod
+  );
 }
 
 function maySee({ caller, hasClaim }: Subscriber, coupon: Coupon): boolean {

@@ -1,0 +1,34 @@
+-- No step rewrites a table, or scans the claims.
+
+ALTER TABLE coupons
+  ADD period_limits jsonb NOT NULL DEFAULT '[]',
+  ADD time_zone     text NOT NULL DEFAULT 'UTC',
+  ADD budgets       jsonb NOT NULL DEFAULT '[]',
+  ADD usage         jsonb,
+  -- A limit can be set below what its period has already used. It then allows no more.
+  ADD CONSTRAINT coupons_within_period_limits CHECK (
+    NOT usage @? '$.periods[*] ? (@.scope == "COUPON" && @.used > @.max && @.used > @.found)'),
+  ADD CONSTRAINT coupons_within_budgets CHECK (
+    NOT usage @? '$.budgets[*] ? (@.spent + @.held > @.amount)');
+
+CREATE INDEX coupons_budgeted_idx ON coupons (id) WHERE budgets <> '[]';
+
+ALTER TABLE claims
+  ADD shipping bigint,
+  ADD eligible bigint,
+  DROP CONSTRAINT claims_columns_fit_state,
+  ADD CONSTRAINT claims_columns_fit_state CHECK (
+    (order_id IS NOT NULL) = (state IN ('RESERVED', 'REDEEMED'))
+    AND (reserved_until IS NOT NULL) = (state = 'RESERVED')
+    AND num_nonnulls(subtotal, amount_off, currency, redeemed_at)
+      = CASE state WHEN 'REDEEMED' THEN 4 ELSE 0 END
+    AND amount_off BETWEEN 0 AND greatest(subtotal, shipping)
+  ) NOT VALID;
+
+-- 0.1.0 would issue or edit without regard to these settings. See refuse_outdated_checkout.
+CREATE TRIGGER refuse_outdated_claims AFTER UPDATE ON coupons FOR EACH ROW
+  WHEN ((OLD.usage IS NOT NULL OR OLD.hands_out_codes
+      OR OLD.discount ?| '{otherCurrencies,appliesTo,itemTags,excludedTags}')
+    AND coalesce(current_setting('coupond.format', true), '') = ''
+    AND current_setting('lock_timeout') = '2s' AND current_setting('statement_timeout') = '5s')
+  EXECUTE FUNCTION refuse_outdated_checkout();

@@ -1,0 +1,1 @@
+DROP INDEX CONCURRENTLY claims_order_key;
