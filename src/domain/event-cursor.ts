@@ -11,7 +11,7 @@ export interface EventCursor {
   checksum: string | null;
 }
 
-/** Where the feed begins and ends. `EventFeed` in schema.prisma says what each part means. */
+/** Where the feed begins and ends. `EventFeed` in events.prisma says what each part means. */
 export interface FeedBounds {
   head: number;
   prunedThrough: number;

@@ -11,6 +11,7 @@ import type { CodeRequest } from "../domain/decide-code.ts";
 import { LIMITS } from "../domain/limits.ts";
 import type { Page } from "../domain/page.ts";
 import type { PoolCode } from "../domain/pool.ts";
+import { createStatsLoader, type StatsLoader } from "./reports/stats-loader.ts";
 
 /**
  * Shared by all requests, so that the reads of one turn of the event loop share one statement.
@@ -25,6 +26,7 @@ export interface Loaders {
   poolCode: DataLoader<string, PoolCode | null>;
   codeCheck: DataLoader<CodeRequest, CodeCheck>;
   claimsOfCoupon: DataLoader<CouponClaims, Promise<Page<Claim>>>;
+  stats: StatsLoader;
 }
 
 interface CouponClaims {
@@ -50,6 +52,7 @@ export function createLoaders(db: Database): Loaders {
       ...OPTIONS,
       maxBatchSize: LIMITS.pageSize,
     }),
+    stats: createStatsLoader(db),
   };
 }
 

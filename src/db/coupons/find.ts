@@ -4,6 +4,7 @@ import type { Database, Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { FILTER_TIME, jsonb, textArray } from "../sql.ts";
 import { COUPON_COLUMNS, toCoupon, toCouponMap, type CouponRow } from "./columns.ts";
+import { matchesSearch } from "./search.ts";
 
 const { sql, empty, raw } = Prisma;
 
@@ -39,13 +40,18 @@ export async function refreshCoupons(db: Session, known: Coupon[]): Promise<Map<
 
 export async function listCoupons(
   db: Database,
-  request: PageRequest & { status?: CouponStatus | null; onlyPublic: boolean },
+  request: PageRequest & {
+    status?: CouponStatus | null;
+    search?: string | null;
+    onlyPublic: boolean;
+  },
 ): Promise<Page<Coupon>> {
-  const { first, after, status, onlyPublic } = request;
+  const { first, after, status, search, onlyPublic } = request;
   const { rows } = await db.search<Coupon>(sql`
     SELECT ${COUPON_COLUMNS}, ${FILTER_TIME} AS "asOf" FROM coupons WHERE true
       ${after ? sql`AND id < ${after}` : empty}
       ${status ? sql`AND ${STATUS} = ${status}` : empty}
+      ${search ? sql`AND ${matchesSearch(search)}` : empty}
       ${onlyPublic ? sql`AND visibility = 'PUBLIC'` : empty}
     ORDER BY id DESC LIMIT ${first + 1}`);
   return toPage(rows, request);

@@ -11,7 +11,7 @@ const { sql } = Prisma;
 /** Each has a row in `event_consumers`, which a migration inserts. */
 type ConsumerName = "webhook";
 
-/** `EventConsumer` in schema.prisma says what each part means. */
+/** `EventConsumer` in events.prisma says what each part means. */
 export interface Consumer {
   name: ConsumerName;
   version: number;

@@ -3,6 +3,7 @@ import type { AuditEvent, FeedEvent } from "../../domain/event.ts";
 import type { Database, Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { lockAdvisory } from "../locks.ts";
+import { IS_ROLL_UP_BEHIND, rollUp } from "../reports/roll-up.ts";
 import { json } from "../sql.ts";
 import type { Transaction } from "../transaction.ts";
 
@@ -40,10 +41,21 @@ export async function readOutboxAge(db: Session): Promise<number> {
   return now - (rows[0]?.oldest ?? now);
 }
 
-/** Moves about `limit` of the oldest events from the outbox to the feed. True if it left none. */
-export async function numberEvents(db: Database, limit: number): Promise<boolean> {
-  const outbox = await db.query(sql`SELECT id FROM pending_events ORDER BY id LIMIT 1`);
-  if (outbox.rows.length === 0) return true;
+/** What a run of `numberEvents` has left undone. */
+export interface Backlog {
+  inOutbox: boolean;
+  toRollUp: boolean;
+}
+
+/**
+ * Moves about `limit` of the oldest events from the outbox to the feed, and rolls them up into the
+ * statistics. If those are behind, as after an upgrade, they catch up by one step.
+ */
+export async function numberEvents(db: Database, limit: number): Promise<Backlog> {
+  const work = await db.query(sql`
+    SELECT WHERE (SELECT id FROM pending_events ORDER BY id LIMIT 1) IS NOT NULL
+      OR ${IS_ROLL_UP_BEHIND}`);
+  if (work.rows.length === 0) return { inOutbox: false, toRollUp: false };
 
   return db.transaction(async (tx) => {
     await lockAdvisory(tx, "feed");
@@ -64,7 +76,7 @@ export async function numberEvents(db: Database, limit: number): Promise<boolean
       FROM taken, ROWS FROM (json_to_recordset(taken.events) AS (
         type text, "couponId" text, "claimId" text, actor text, "occurredAt" float8, data json
       )) WITH ORDINALITY`);
-    return moved < limit;
+    return { inOutbox: moved >= limit, toRollUp: await rollUp(tx, moved) };
   });
 }
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { parseEventCursor } from "../event-cursor.ts";
 import { isId } from "../id.ts";
 import { DEFAULT_PAGE_SIZE, LIMITS } from "../limits.ts";
-import { id, identifier, string, whole } from "./values.ts";
+import { id, identifier, prose, string, whole } from "./values.ts";
 
 /** A list's arguments as a client sent them. */
 export interface PageArguments {
@@ -30,6 +30,7 @@ function pageOf(isOfThisList: (text: string) => boolean) {
 
 export const couponPageInput = pageOf((id) => isId("cpn", id)).extend({
   status: z.enum(["SCHEDULED", "ACTIVE", "PAUSED", "SOLD_OUT", "ENDED", "ARCHIVED"]).nullish(),
+  search: prose(LIMITS.nameLength).nullish(),
 });
 
 export const claimPageInput = pageOf((id) => isId("clm", id)).extend({

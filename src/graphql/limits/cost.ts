@@ -1,4 +1,5 @@
 import { Kind, valueFromASTUntyped, type FieldNode, type ValueNode } from "graphql";
+import { mostBuckets } from "../../domain/input/report.ts";
 import { DEFAULT_PAGE_SIZE, LIMITS } from "../../domain/limits.ts";
 import type { Branch, Outline } from "./outline.ts";
 
@@ -15,7 +16,7 @@ export const USER_WEIGHTS = new Map([
 ]);
 
 /** End users are never shown these. */
-export const KEY_WEIGHTS = new Map([...USER_WEIGHTS, ["metadata", 60], ["data", 60]]);
+export const KEY_WEIGHTS = new Map([...USER_WEIGHTS, ["metadata", 60], ["data", 60], ["stats", 5]]);
 
 /** Introspection's lists take no `first`; these are about their lengths in this schema. */
 const FIXED_LENGTHS = new Map([
@@ -23,14 +24,36 @@ const FIXED_LENGTHS = new Map([
   ["fields", 5],
 ]);
 
-/** For each field that yields many: the argument that says how many, and what each row costs. */
+type Arguments = (name: string) => unknown;
+type Length = (given: Arguments) => number;
+
+/** A larger page is refused later, by an error that names the argument. */
+const pageLength: Length = (given) => {
+  const first = given("first");
+  return typeof first === "number"
+    ? Math.min(Math.max(first, 1), LIMITS.pageSize)
+    : DEFAULT_PAGE_SIZE;
+};
+
+const lengthOf =
+  (argument: string): Length =>
+  (given) => {
+    const items = given(argument);
+    return Array.isArray(items) ? items.length : DEFAULT_PAGE_SIZE;
+  };
+
+const timelineLength: Length = (given) =>
+  mostBuckets({ from: given("from"), to: given("to"), step: given("step") });
+
+/** For each field that yields many: how many its arguments ask for, and what each row costs. */
 const SIZED_BY = new Map([
-  ["coupons", { argument: "first", row: 20 }],
-  ["claims", { argument: "first", row: 2 }],
-  ["codes", { argument: "first", row: 2 }],
-  ["events", { argument: "first", row: 10 }],
-  ["updateCoupons", { argument: "updates", row: 20 }],
-  ["claimCoupons", { argument: "claims", row: 5 }],
+  ["coupons", { length: pageLength, row: 20 }],
+  ["claims", { length: pageLength, row: 2 }],
+  ["codes", { length: pageLength, row: 2 }],
+  ["events", { length: pageLength, row: 10 }],
+  ["updateCoupons", { length: lengthOf("updates"), row: 20 }],
+  ["claimCoupons", { length: lengthOf("claims"), row: 5 }],
+  ["timeline", { length: timelineLength, row: 5 }],
 ]);
 
 /** Does once what it can without the variables, since the result is asked on every request. */
@@ -47,14 +70,9 @@ export function costOf({ operation, roots }: Outline, weights: Map<string, numbe
     return resolve(defaults.get(name), undefined);
   }
 
-  function lengthOf(field: FieldNode, argument: string, variables: Variables): number {
-    const size = resolve(
-      field.arguments?.find((it) => it.name.value === argument)?.value,
-      variables,
-    );
-    // A larger page is refused later, by an error that names the argument.
-    if (typeof size === "number") return Math.min(Math.max(size, 1), LIMITS.pageSize);
-    return Array.isArray(size) ? size.length : DEFAULT_PAGE_SIZE;
+  function argumentsOf(field: FieldNode, variables: Variables): Arguments {
+    return (name) =>
+      resolve(field.arguments?.find((it) => it.name.value === name)?.value, variables);
   }
 
   function total(branches: Branch[]): { fixed: number; varying: Cost[] } {
@@ -66,9 +84,9 @@ export function costOf({ operation, roots }: Outline, weights: Map<string, numbe
       const sized = SIZED_BY.get(name);
       fixed += weights.get(name) ?? 1;
       if (sized) {
-        const { argument, row } = sized;
+        const { length, row } = sized;
         varying.push(
-          (variables) => lengthOf(field, argument, variables) * (row + sum(inner, variables)),
+          (variables) => length(argumentsOf(field, variables)) * (row + sum(inner, variables)),
         );
       } else {
         fixed += (FIXED_LENGTHS.get(name) ?? 1) * inner.fixed;

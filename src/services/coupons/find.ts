@@ -42,7 +42,7 @@ export async function findCouponByCode(
 export function findCoupons(
   { db }: Pick<Services, "db">,
   caller: Caller,
-  given: PageArguments & { status?: CouponStatus | null },
+  given: PageArguments & { status?: CouponStatus | null; search?: string | null },
 ): Promise<Page<Coupon>> {
   requireKnown(caller);
   return listCoupons(db, { ...checkOrThrow(couponPageInput, given), onlyPublic: !isKey(caller) });

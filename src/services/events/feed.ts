@@ -4,6 +4,7 @@ import {
   numberEvents,
   readEvents,
   readOutboxAge,
+  type Backlog,
   type EventRange,
   type FeedSlice,
 } from "../../db/events/feed.ts";
@@ -79,7 +80,7 @@ async function readFeed(
 ): Promise<FeedSlice & { hasMore: boolean }> {
   const { limit } = range;
   const deadline = performance.now() + LONGEST_CATCH_UP_MS;
-  for (let drained = false; ; drained = await drainOutbox(db, EVENTS_PER_RUN)) {
+  for (let drained = false; ; drained = !(await drainOutbox(db, EVENTS_PER_RUN)).inOutbox) {
     const slice = await readEvents(db, { ...range, limit: limit + 1 });
     const isFull = slice.events.length > limit;
     if (isFull || drained || performance.now() > deadline) {
@@ -95,7 +96,9 @@ export function startFeedUpkeep({ db }: Pick<Services, "db">, log: Logger): Stop
     const { utilization } = performance.eventLoopUtilization(since);
     since = performance.eventLoopUtilization();
     const limit = utilization < BUSY ? EVENTS_PER_RUN : overdueLimit(await readOutboxAge(db));
-    return limit === 0 || (await drainOutbox(db, limit)) ? UPKEEP_INTERVAL_MS : 0;
+    if (limit === 0) return UPKEEP_INTERVAL_MS;
+    const { inOutbox, toRollUp } = await drainOutbox(db, limit);
+    return inOutbox || toRollUp ? 0 : UPKEEP_INTERVAL_MS;
   });
 }
 
@@ -105,22 +108,22 @@ function overdueLimit(ageMs: number): number {
   return Math.min(secondsOverdue * EVENTS_PER_RUN, MOST_EVENTS_PER_RUN);
 }
 
-const runs = new WeakMap<Database, { latest: Promise<boolean>; hasStarted: boolean }>();
+const runs = new WeakMap<Database, { latest: Promise<Backlog>; hasStarted: boolean }>();
 
 /**
- * Numbers some events, and says whether that emptied the outbox. Runs go one at a time, so they
+ * Numbers some events, and says what is left. Runs go one at a time, so they
  * hold one connection. Callers share the next run, never the one in progress, which may have
  * missed what was committed just before they asked.
  */
-function drainOutbox(db: Database, limit: number): Promise<boolean> {
+function drainOutbox(db: Database, limit: number): Promise<Backlog> {
   const previous = runs.get(db);
   if (previous && !previous.hasStarted) return previous.latest;
 
-  const start = (): Promise<boolean> => {
+  const start = (): Promise<Backlog> => {
     run.hasStarted = true;
     return numberEvents(db, limit).catch((error: unknown) => {
       // Another instance is at the same work.
-      if (error instanceof Contention) return false;
+      if (error instanceof Contention) return { inOutbox: true, toRollUp: true };
       throw error;
     });
   };

@@ -1,0 +1,31 @@
+import { may, type Caller } from "../../domain/caller.ts";
+import { checkOrThrow } from "../../domain/input/check.ts";
+import { timelineEdges, timelineInput } from "../../domain/input/report.ts";
+import type { Period } from "../../domain/period.ts";
+import type { Stats } from "../../domain/stats.ts";
+import type { Services } from "../services.ts";
+
+const ALL_TIME = [0, Date.UTC(10_000, 0)];
+
+export async function findStats(
+  { loaders }: Pick<Services, "loaders">,
+  caller: Caller,
+  couponId: string,
+): Promise<Stats | null> {
+  if (!may(caller, "readReports")) return null;
+  const [stats] = await loaders.stats.load({ couponId, edges: ALL_TIME });
+  return stats as Stats;
+}
+
+export async function findTimeline(
+  { loaders }: Pick<Services, "loaders">,
+  caller: Caller,
+  coupon: { id: string; timeZone?: string },
+  given: { from: unknown; to: unknown; step: Period; timeZone?: string | null },
+): Promise<{ start: number; stats: Stats }[] | null> {
+  if (!may(caller, "readReports")) return null;
+  const { from, to, step, timeZone } = checkOrThrow(timelineInput, given);
+  const edges = timelineEdges(step, timeZone ?? coupon.timeZone ?? "UTC", from, to);
+  const periods = await loaders.stats.load({ couponId: coupon.id, edges });
+  return periods.map((stats, n) => ({ start: edges[n] as number, stats }));
+}
