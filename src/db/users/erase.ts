@@ -1,5 +1,8 @@
 // A user's id is stored in their claims, and in the `data` and `actor` of those claims' events.
 import { randomBytes } from "node:crypto";
+import type { Claim } from "../../domain/claim.ts";
+import { toClaim, type ClaimRow } from "../claims/rows.ts";
+import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { textArray } from "../sql.ts";
 import type { Transaction } from "../transaction.ts";
@@ -8,6 +11,18 @@ const { sql } = Prisma;
 
 /** The trigger refuse_erased_user_id knows a stand-in by this. */
 const STAND_IN_PREFIX = "erased_";
+
+/** The range and the order admit only the user's index, whatever the table's statistics say. */
+export async function readNewestClaims(
+  db: Session,
+  userId: string,
+  limit: number,
+): Promise<Claim[]> {
+  const { rows, now } = await db.query<ClaimRow>(sql`
+    SELECT * FROM claims WHERE user_id BETWEEN ${userId} AND ${userId}
+    ORDER BY user_id DESC, id DESC LIMIT ${limit}`);
+  return rows.map((row) => toClaim(row, now));
+}
 
 /**
  * Gives the user's claims, and their events, to one new stand-in. The claims must be locked, so that

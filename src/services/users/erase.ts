@@ -1,9 +1,9 @@
 // Claims are voided before they lose the user's id, so a call that is cut short can be sent again.
-import { listClaims, readClaims } from "../../db/claims/find.ts";
+import { readClaims } from "../../db/claims/find.ts";
 import type { Database } from "../../db/database.ts";
 import { probeWrite } from "../../db/health.ts";
 import { lockRows } from "../../db/locks.ts";
-import { replaceUserId } from "../../db/users/erase.ts";
+import { readNewestClaims, replaceUserId } from "../../db/users/erase.ts";
 import { authorise, type Caller } from "../../domain/caller.ts";
 import { isUnspent, type Claim } from "../../domain/claim.ts";
 import { check } from "../../domain/input/check.ts";
@@ -28,7 +28,7 @@ export async function eraseUser(
   const { db, mutex } = services;
   const { userId } = input;
 
-  const claims = withinEventLimit(await newestClaims(db, userId, CLAIMS_PER_CALL));
+  const claims = withinEventLimit(await readNewestClaims(db, userId, CLAIMS_PER_CALL));
   if (claims.length === 0) {
     // An earlier call may have done it all, and this answer has to be as durable as that one's.
     await probeWrite(db);
@@ -45,12 +45,7 @@ export async function eraseUser(
     // A refusal would say that nothing was written.
     return voided?.changed ? { kind: "change", changed: 0, hasMore: true } : changed;
   }
-  return { kind: "change", changed, hasMore: (await newestClaims(db, userId, 1)).length > 0 };
-}
-
-async function newestClaims(db: Database, userId: string, first: number): Promise<Claim[]> {
-  const pages = await listClaims(db, [null], { userId, first });
-  return pages.flatMap(({ nodes }) => nodes);
+  return { kind: "change", changed, hasMore: (await readNewestClaims(db, userId, 1)).length > 0 };
 }
 
 /** The first claim, and as many more as fit. A claim has one event for each of its versions. */
