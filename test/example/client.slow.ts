@@ -1,41 +1,12 @@
-import { afterAll, beforeAll, expect, test } from "@jest/globals";
+import { beforeAll, expect, test } from "@jest/globals";
 import { newCoupon } from "../support/app.ts";
-import { useBrowser } from "../support/browser.ts";
 import { createClient, send } from "../support/client.ts";
-import { startProcess } from "../support/process.js";
+import { useShop } from "./shop.ts";
 
-const open = useBrowser();
-let demo, shopUrl, apiUrl, admin;
-
-beforeAll(async () => {
-  demo = await startProcess(process.execPath, ["examples/client/demo/main.js"], {
-    isReady: (line) => line.includes("Ctrl-C"),
-  });
-  const links = demo.lines.join("\n").match(/http:\S+/g);
-  const { origin, hash } = new URL(links.at(-1));
-  [shopUrl, apiUrl] = [links[0], origin];
-  admin = createClient(() => origin, hash.slice("#key=".length));
-});
-afterAll(() => demo?.stop());
-
-async function visit(shopper, options?) {
-  const { page, problems } = await open(`${shopUrl}?shopper=${shopper}`, options);
-  await page.getByText("Live", { exact: true }).waitFor();
-  const offer = (name) => {
-    const card = page.getByRole("article", { name, exact: true });
-    return {
-      press: (label) => card.getByRole("button", { name: label }).click(),
-      shows: (text) => card.getByText(text).waitFor(),
-    };
-  };
-  /** Handles the page's claims, and leaves its other requests alone. */
-  const onClaim = (handle) =>
-    page.route("**/graphql", (route) => {
-      const { operationName, variables } = route.request().postDataJSON();
-      return operationName === "ClaimOffer" ? handle(route, variables) : route.fallback();
-    });
-  return { page, problems, offer, onClaim, wallet: page.getByRole("listitem") };
-}
+const shop = useShop();
+const { visit } = shop;
+let admin;
+beforeAll(() => void ({ admin } = shop));
 
 const claimForOthers = (couponId, count) =>
   admin.claimCoupons({
@@ -67,6 +38,7 @@ test("a shopper sees the stock fall, claims, and finds the codes in the wallet",
   expect(await wallet.nth(1).textContent()).toContain("$15 off");
   expect(problems).toEqual([]);
   if (process.env.SCREENSHOTS) {
+    await page.getByRole("button", { name: "Claim", disabled: false }).nth(1).waitFor();
     await page.screenshot({ path: "docs/images/client.png", animations: "disabled" });
   }
 });
@@ -93,8 +65,10 @@ test.each([
   ["it turns private", edit({ visibility: "PRIVATE" }), "This offer has been withdrawn"],
 ])("if %s while a claim is on its way, the page says how it ended", async (name, act, text) => {
   const { id } = await newCoupon(admin, { name });
-  const { offer, onClaim } = await visit("cat");
-  await onClaim((route) => act(id).then(() => route.continue()));
+  const { offer, intercept } = await visit("cat");
+  // A new list would take a withdrawn offer's card away.
+  await intercept("Offers", () => {});
+  await intercept("ClaimOffer", (route) => act(id).then(() => route.continue()));
 
   await offer(name).press("Claim");
   await offer(name).shows(text);
@@ -102,9 +76,9 @@ test.each([
 
 test("when answers are lost, every retry has the same key and one claim is made", async () => {
   const { id } = await newCoupon(admin, { name: "Last", quantity: 1, perUserLimit: null });
-  const { offer, onClaim, wallet } = await visit("dan");
+  const { offer, intercept, wallet } = await visit("dan");
   const keys = [];
-  await onClaim(async (route, { idempotencyKey }) => {
+  await intercept("ClaimOffer", async (route, { idempotencyKey }) => {
     keys.push(idempotencyKey);
     const response = await route.fetch();
     await (keys.length <= 3 ? route.abort() : route.fulfill({ response }));
@@ -123,17 +97,141 @@ test("when answers are lost, every retry has the same key and one claim is made"
 
 test("a shopper who is rate limited is told to wait", async () => {
   const { id: couponId } = await newCoupon(admin, { name: "Limited" });
-  const { token } = (await send(`${shopUrl}session?shopper=eve`)).body;
+  const { token } = (await send(`${shop.url}session?shopper=eve`)).body;
   const { offer } = await visit("eve");
-  await createClient(() => apiUrl, token).claimCoupons({ claims: Array(120).fill({ couponId }) });
+  await createClient(() => shop.apiUrl, token).claimCoupons({
+    claims: Array(120).fill({ couponId }),
+  });
 
   await offer("Limited").press("Claim");
   await offer("Limited").shows("Too many tries");
 });
 
+test("a double click makes one claim, though the first is answered between the clicks", async () => {
+  const { id: couponId } = await newCoupon(admin, { name: "Twice", perUserLimit: 2 });
+  const { page, offer } = await visit("gil");
+  const { card } = offer("Twice");
+  const sent = [];
+  page.on("request", (request) => sent.push(request.postDataJSON()?.operationName));
+
+  await card.evaluate(async (element) => {
+    const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    element.querySelector("button").click();
+    while (!element.textContent.includes("It is yours")) await pause(5);
+    await pause(100);
+    element.querySelector("button").click();
+  });
+
+  await card.getByRole("button", { disabled: false }).waitFor();
+  expect(sent.filter((name) => name === "ClaimOffer")).toHaveLength(1);
+  expect((await admin.claims({ couponId })).nodes).toHaveLength(1);
+});
+
+test("amounts are read in ISO 4217's minor units", async () => {
+  const HEADLINES = {
+    HUF: "HUF 1,500 off",
+    IDR: "IDR 1,500 off",
+    COP: "COP 1,500 off",
+    PKR: "PKR 1,500 off",
+    IQD: "IQD 150 off",
+    JPY: "¥150,000 off",
+    KWD: "KWD 150 off",
+  };
+  for (const currency of Object.keys(HEADLINES)) {
+    await newCoupon(admin, { name: currency, discount: { amountOff: 150_000, currency } });
+  }
+  await newCoupon(admin, { name: "Odd", discount: { amountOff: 150_050, currency: "HUF" } });
+  const { offer } = await visit("hal");
+  for (const [name, headline] of Object.entries({ ...HEADLINES, Odd: "HUF 1,500.50 off" })) {
+    const text = await offer(name).card.locator(".stub").textContent();
+    expect(text.replace(/\s/g, " ")).toBe(headline);
+  }
+});
+
+test("the wallet follows a claim from another tab, and one that is redeemed", async () => {
+  const discount = { percentOff: 10, minSubtotal: 2000, maxAmountOff: 750, currency: "USD" };
+  const { id: couponId } = await newCoupon(admin, { name: "Shared", discount });
+  const { wallet, soon } = await visit("ida");
+  await (await visit("ida")).offer("Shared").press("Claim");
+
+  await soon(wallet.getByText("Ready to use"));
+  expect(await wallet.textContent()).toContain("On orders of $20 or more, up to $7.50 off");
+  const [{ id }] = (await admin.claims({ couponId })).nodes;
+  await admin.redeemClaim({ id, order: { id, subtotal: 5000, currency: "USD" } });
+  await soon(wallet.getByText("Used", { exact: true }));
+});
+
+test("a wallet of 52 shows them all, and those that can be used first", async () => {
+  const { id: couponId } = await newCoupon(admin, { quantity: 52, perUserLimit: null });
+  await admin.claimCoupons({ claims: Array(52).fill({ couponId, userId: "jo" }) });
+  const [newest] = (await admin.claims({ couponId })).nodes;
+  await admin.cancelClaim({ id: newest.id });
+  const { wallet } = await visit("jo");
+  await wallet.first().waitFor();
+  expect(await wallet.count()).toBe(52);
+  expect(await wallet.last().textContent()).toContain("Cancelled");
+});
+
+test("after a restock, the card no longer says that the last one has gone", async () => {
+  const { id } = await newCoupon(admin, { name: "Restocked" });
+  const { offer, intercept } = await visit("kim");
+  const { card, press, shows } = offer("Restocked");
+  await intercept("ClaimOffer", (route) => claimForOthers(id, 10).then(() => route.continue()));
+  await press("Claim");
+  await shows("Someone else got the last one");
+  await shows("0 of 10 left");
+
+  await edit({ quantity: 15 })(id);
+  await shows("5 of 15 left");
+  expect(await card.getByRole("status").textContent()).toBe("");
+});
+
+test("a list that arrives late does not put the stock back", async () => {
+  const { id } = await newCoupon(admin, { name: "Late" });
+  const { offer, intercept } = await visit("lee");
+  await newCoupon(admin, { name: "New in that list" });
+  let lists = 0;
+  await intercept("Offers", async (route) => {
+    if (lists++ > 0) return;
+    const response = await route.fetch();
+    await claimForOthers(id, 3);
+    await offer("Late").shows("6 of 10 left");
+    await route.fulfill({ response });
+  });
+  await offer("Late").press("Claim");
+  await offer("New in that list").shows("10 of 10 left");
+  expect(await offer("Late").card.textContent()).toContain("6 of 10 left");
+});
+
+test("50 newer archived coupons hide no offer, and are not shown", async () => {
+  for (let n = 0; n < 50; n++) await admin.archiveCoupon(await newCoupon(admin, { name: "Old" }));
+  const { offer } = await visit("max");
+  await offer("Flash sale").shows("357 of 1,000 left");
+  expect(await offer("Old").card.count()).toBe(0);
+});
+
+test("nothing is wider than a phone's screen", async () => {
+  const discount = { amountOff: 99_999_999_999, minSubtotal: 10 ** 12, currency: "IDR" };
+  const { id: couponId } = await newCoupon(admin, { name: "W".repeat(80), discount });
+  await admin.claimCoupon({ couponId, userId: "n".repeat(80) });
+  const { page, wallet } = await visit("n".repeat(80), { viewport: { width: 320, height: 640 } });
+  await wallet.waitFor();
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(320);
+});
+
+test("with no offers the page says so, is live, and shows the next that is made", async () => {
+  for (const { id } of (await admin.coupons({ first: 1000 })).nodes) {
+    await admin.archiveCoupon({ id });
+  }
+  const { offer, says, soon } = await visit("ola");
+  await says("There are no offers at the moment.");
+  await newCoupon(admin, { name: "Fresh" });
+  await soon(offer("Fresh").card);
+});
+
 test("stopping the example stops its coupond, and the page says it is not live", async () => {
-  const { page } = await visit("fay");
-  expect(await demo.stop()).toEqual({ code: 0, signal: null });
-  await page.getByText("Connecting").waitFor();
-  await expect(send(`${apiUrl}/healthz`)).rejects.toThrow();
+  const { page, soon } = await visit("fay");
+  expect(await shop.demo.stop()).toEqual({ code: 0, signal: null });
+  await soon(page.getByText("Offline"));
+  await expect(send(`${shop.apiUrl}/healthz`)).rejects.toThrow();
 });

@@ -4,14 +4,22 @@ import { createApollo } from "./apollo.ts";
 import { getSession } from "./session.ts";
 import { Shop } from "./shop.tsx";
 
+const RETRY_MS = 2000;
 const root = createRoot(document.getElementById("shop") as HTMLElement);
 
-getSession().then(
-  ({ api, shopper }) =>
-    root.render(
-      <ApolloProvider client={createApollo(api)}>
-        <Shop shopper={shopper} />
-      </ApolloProvider>,
-    ),
-  (error: Error) => root.render(<p role="alert">{error.message}</p>),
-);
+function start(): void {
+  getSession().then(
+    ({ api, shopper }) =>
+      root.render(
+        <ApolloProvider client={createApollo(api)}>
+          <Shop shopper={shopper} />
+        </ApolloProvider>,
+      ),
+    () => {
+      root.render(<p role="alert">We could not sign you in. We will keep trying.</p>);
+      setTimeout(start, RETRY_MS);
+    },
+  );
+}
+
+start();

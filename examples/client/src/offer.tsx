@@ -1,5 +1,6 @@
-import { useSubscription } from "@apollo/client/react";
+import { useReactiveVar, useSubscription } from "@apollo/client/react";
 import { useEffect } from "react";
+import { isSocketUp } from "./apollo.ts";
 import {
   WatchOfferDocument,
   type CouponStatus,
@@ -18,16 +19,9 @@ const LABELS: Record<CouponStatus, string> = {
 };
 const RESUBSCRIBE_MS = 5000;
 
-export function Offer({ offer }: { offer: OfferFragment }) {
-  // Each update lands in the cache under the coupon's id, and comes back here as `offer`.
-  const { error, restart } = useSubscription(WatchOfferDocument, { variables: { id: offer.id } });
-  useEffect(() => {
-    if (!error) return;
-    const timer = setTimeout(restart, RESUBSCRIBE_MS);
-    return () => clearTimeout(timer);
-  }, [error, restart]);
-
-  const { claim, loading, outcome } = useClaim(offer);
+export function Offer({ listed, isWatched }: { listed: OfferFragment; isWatched: boolean }) {
+  const offer = useLatest(listed, isWatched);
+  const { claim, isBusy, outcome } = useClaim(offer);
   // Even once it is sold out: the claim whose answer was lost may have taken the last one.
   const mayRetry = outcome?.kind === "retry";
 
@@ -36,22 +30,41 @@ export function Offer({ offer }: { offer: OfferFragment }) {
       <div className="stub">{headline(offer.discount)}</div>
       <div className="details">
         <h3>{offer.name}</h3>
-        <p>
-          {offer.description} {smallPrint(offer.discount)}.
-        </p>
+        <p>{offer.description}</p>
+        <p>{smallPrint(offer.discount)}.</p>
         <progress aria-label="Stock" value={offer.stock} max={offer.quantity} />
-        <p className="stock">
-          {error
-            ? "The stock is not available"
-            : `${offer.stock.toLocaleString()} of ${offer.quantity.toLocaleString()} left`}
-        </p>
-        <p role="status" className={outcome?.kind}>
-          {outcome?.text}
-        </p>
+        <div className="news">
+          <p className="stock">
+            {offer.stock.toLocaleString()} of {offer.quantity.toLocaleString()} left
+          </p>
+          <p role="status" className={outcome?.kind}>
+            {outcome?.text}
+          </p>
+        </div>
       </div>
-      <button onClick={claim} disabled={loading || (offer.status !== "ACTIVE" && !mayRetry)}>
+      <button onClick={claim} disabled={isBusy || (offer.status !== "ACTIVE" && !mayRetry)}>
         {mayRetry ? "Try again" : LABELS[offer.status]}
       </button>
     </article>
   );
+}
+
+/** A poll's answer and a subscription's update can arrive in either order, so the version decides. */
+function useLatest(listed: OfferFragment, isWatched: boolean): OfferFragment {
+  const { data, error, restart } = useSubscription(WatchOfferDocument, {
+    variables: { id: listed.id },
+    skip: !isWatched,
+    fetchPolicy: "no-cache",
+  });
+  useEffect(() => {
+    if (!error || !isWatched) return;
+    const timer = setTimeout(restart, RESUBSCRIBE_MS);
+    return () => clearTimeout(timer);
+  }, [error, isWatched, restart]);
+
+  const isUp = useReactiveVar(isSocketUp);
+  const pushed = data?.couponUpdated;
+  if (!pushed || pushed.version < listed.version) return listed;
+  // The clock changes a status but not the version, and a working socket hears of that first.
+  return pushed.version > listed.version || isUp ? pushed : listed;
 }

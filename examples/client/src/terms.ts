@@ -1,10 +1,14 @@
+import { code as iso4217 } from "currency-codes";
 import type { TermsFragment } from "./operations.generated.ts";
 
-/** Amounts come in the currency's smallest unit, and not every currency has hundredths. */
+/** Amounts are in ISO 4217's minor units. `Intl` has other digits for HUF, IDR, IQD and more. */
 function money(minorUnits: number, currency: string | null): string {
+  const digits = iso4217(currency ?? "")?.digits;
   const format = new Intl.NumberFormat(undefined, {
     style: "currency",
     currency: currency ?? undefined,
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
     trailingZeroDisplay: "stripIfInteger",
   });
   return format.format(minorUnits / 10 ** (format.resolvedOptions().maximumFractionDigits ?? 0));

@@ -1,28 +1,51 @@
 import { useQuery } from "@apollo/client/react";
-import { WalletDocument } from "./operations.generated.ts";
-import { headline } from "./terms.ts";
+import { POLLED } from "./apollo.ts";
+import { WalletDocument, type ClaimStatus, type WalletQuery } from "./operations.generated.ts";
+import { headline, smallPrint } from "./terms.ts";
+
+type Claim = WalletQuery["claims"]["nodes"][number];
+
+const LABELS: Record<ClaimStatus, string> = {
+  AVAILABLE: "Ready to use",
+  RESERVED: "Held for an order",
+  REDEEMED: "Used",
+  CANCELLED: "Cancelled",
+  EXPIRED: "Expired",
+};
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+const isUsable = ({ status }: Claim): boolean => status === "AVAILABLE" || status === "RESERVED";
 
 export function Wallet() {
-  const { data, error } = useQuery(WalletDocument);
+  const { data, previousData, error } = useQuery(WalletDocument, POLLED);
+  const wallet = (data ?? previousData)?.claims;
+  const claims = wallet?.nodes.toSorted((a, b) => Number(isUsable(b)) - Number(isUsable(a)));
   return (
     <aside>
       <h2>Your wallet</h2>
-      {error && <p role="alert">The wallet did not load: {error.message}</p>}
-      {data?.claims.nodes.length === 0 && <p>Coupons that you claim appear here.</p>}
+      {error && <p role="alert">We cannot reach your wallet just now.</p>}
+      {!error && claims?.length === 0 && <p>Coupons that you claim appear here.</p>}
       <ul>
-        {data?.claims.nodes.map(({ id, code, status, expiresAt, discount, coupon }) => (
-          <li key={id}>
-            <h3>
-              {coupon.name} <span>{headline(discount)}</span>
-            </h3>
-            <code>{code.match(/.{4}/g)?.join("-")}</code>
-            <p>
-              {status.toLowerCase()}
-              {expiresAt && ` · expires ${new Date(expiresAt).toLocaleDateString()}`}
-            </p>
-          </li>
+        {claims?.map((claim) => (
+          <WalletItem key={claim.id} claim={claim} />
         ))}
       </ul>
+      {wallet?.pageInfo.hasNextPage && <p>Only your newest 1,000 coupons are shown.</p>}
     </aside>
+  );
+}
+
+function WalletItem({ claim }: { claim: Claim }) {
+  const { code, status, expiresAt, discount, coupon } = claim;
+  return (
+    <li className={isUsable(claim) ? undefined : "past"}>
+      <h3>
+        {coupon.name} <span>{headline(discount)}</span>
+      </h3>
+      <p>{smallPrint(discount)}.</p>
+      <code>{code.match(/.{4}/g)?.join("-")}</code>
+      <p>{LABELS[status]}</p>
+      {expiresAt && isUsable(claim) && <p>Expires {WHEN.format(new Date(expiresAt))}</p>}
+    </li>
   );
 }
