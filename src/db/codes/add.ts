@@ -1,5 +1,6 @@
 // Both steps run under the lock on names, so what the first finds still holds for the second.
 import { claimCodeKey } from "../../domain/code.ts";
+import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { textArray } from "../sql.ts";
 import type { Transaction } from "../transaction.ts";
@@ -15,10 +16,10 @@ export interface Destination {
 
 /** Those of the pool keys that are in use: by a coupon's pool, or (null) as a promo or claim code. */
 export async function findKeysInUse(
-  tx: Transaction,
+  db: Session,
   keys: string[],
 ): Promise<Map<string, string | null>> {
-  const { rows } = await tx.query<{ key: string; pool: string | null }>(sql`
+  const { rows } = await db.query<{ key: string; pool: string | null }>(sql`
     SELECT key, pool FROM unnest(${textArray(keys)}, ${textArray(keys.map(claimCodeKey))})
       AS asked(key, as_claim_code), LATERAL (
       SELECT coupon_id AS pool FROM pool_codes WHERE pool_codes.key = asked.key

@@ -2,6 +2,7 @@
 // briefly, so its claims go on during an import.
 import { findKeysInUse, insertCodes, type Destination } from "../../db/codes/add.ts";
 import { growBatch } from "../../db/codes/batches.ts";
+import type { Session } from "../../db/database.ts";
 import { lockAdvisory, setLockTimeout } from "../../db/locks.ts";
 import type { Transaction } from "../../db/transaction.ts";
 import { authorise, type Caller } from "../../domain/caller.ts";
@@ -12,11 +13,17 @@ import { Contention } from "../../domain/fault.ts";
 import { newId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";
 import { addCodesInput } from "../../domain/input/codes.ts";
-import { asContended, isRefusal, type CodesResult } from "../../domain/result.ts";
+import {
+  asContended,
+  isRefusal,
+  type CodesResult,
+  type CodesSuccess,
+} from "../../domain/result.ts";
 import type { Services } from "../services.ts";
 import { checkCodeCount, lockCoupon, readTarget, writePoolChange } from "./pool.ts";
 import type { PoolTarget } from "./pool.ts";
 
+export type Counts = Pick<CodesSuccess, "added" | "existing" | "taken">;
 export type AddNeeds = Pick<Services, "db" | "mutex">;
 
 /** Every new promo code waits for the lock on names, so its holder gives up early on a locked row. */
@@ -36,11 +43,19 @@ export async function addCodes(
   return withNamesLocked(services, input, async (tx, coupon, destination) => {
     const refusal = refuseAdding(coupon, input.codes.length);
     if (refusal) return refusal;
-    const { free, taken } = await sortOut(tx, coupon, input.codes);
+    const { free, ...counts } = await sortOut(tx, coupon, input.codes);
     await store(tx, destination, free, caller.actor);
-    const existing = input.codes.length - free.size - taken.length;
-    return { kind: "codes", batchId: destination.batchId, added: free.size, existing, taken };
+    return { kind: "codes", batchId: destination.batchId, ...counts };
   });
+}
+
+/** What `addCodes` would answer now, for well-formed codes. It locks and writes nothing. */
+export function previewCodes(
+  { db }: Pick<Services, "db">,
+  coupon: Coupon,
+  codes: string[],
+): Promise<Counts> {
+  return sortOut(db, coupon, codes);
 }
 
 /** Runs `work` in a transaction during which nobody else can take a code, or add to any pool. */
@@ -66,23 +81,23 @@ export async function withNamesLocked(
   }
 }
 
-/** The codes that nothing has yet, by key, and those that something other than this pool has. */
+/** The codes that nothing has yet, by key, and what becomes of the rest. */
 export async function sortOut(
-  tx: Transaction,
+  db: Session,
   coupon: Coupon,
   codes: string[],
-): Promise<{ free: Map<string, string>; taken: string[] }> {
+): Promise<Counts & { free: Map<string, string> }> {
   const free = new Map<string, string>();
   for (const code of codes) {
     const key = poolCodeKey(code) as string;
     if (!free.has(key)) free.set(key, code);
   }
   const taken: string[] = [];
-  for (const [key, pool] of await findKeysInUse(tx, [...free.keys()])) {
+  for (const [key, pool] of await findKeysInUse(db, [...free.keys()])) {
     if (pool !== coupon.id) taken.push(free.get(key) as string);
     free.delete(key);
   }
-  return { free, taken };
+  return { free, added: free.size, existing: codes.length - free.size - taken.length, taken };
 }
 
 /** The last step of its transaction, because it leaves the coupon locked. */

@@ -1,5 +1,6 @@
 // What the use cases on a pool share.
-import { readBatch, type Batch } from "../../db/codes/batches.ts";
+import { hash } from "node:crypto";
+import { readBatch, upsertBatch, type Batch } from "../../db/codes/batches.ts";
 import { readCoupons } from "../../db/coupons/find.ts";
 import { lockCoupons, writeEdits } from "../../db/coupons/write.ts";
 import type { Session } from "../../db/database.ts";
@@ -8,9 +9,10 @@ import type { Transaction } from "../../db/transaction.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import type { Change } from "../../domain/decide-edits.ts";
 import { Fault } from "../../domain/fault.ts";
-import { isId } from "../../domain/id.ts";
+import { isId, newId } from "../../domain/id.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import { notFound, type Invalid } from "../../domain/result.ts";
+import type { Services } from "../services.ts";
 
 export interface PoolTarget {
   couponId: string;
@@ -32,6 +34,16 @@ export async function readTarget(
 export async function batchOf(db: Session, coupon: Coupon, id: string): Promise<Batch | null> {
   const batch = isId("bat", id) ? await readBatch(db, id) : undefined;
   return batch?.couponId === coupon.id ? batch : null;
+}
+
+/** The same batch for the same purpose, so that a command that is run again continues its own. */
+export function resumeBatch(
+  { db }: Pick<Services, "db">,
+  coupon: Coupon,
+  purpose: unknown,
+): Promise<Batch> {
+  const resumeKey = hash("sha256", JSON.stringify([coupon.id, purpose]));
+  return upsertBatch(db, { id: newId("bat", coupon.asOf), couponId: coupon.id, resumeKey });
 }
 
 export function checkCodeCount(codes: readonly string[] | null | undefined): void {

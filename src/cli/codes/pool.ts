@@ -1,0 +1,40 @@
+// What the commands on a pool share.
+import { setTimeout as sleep } from "node:timers/promises";
+import { COMMAND } from "../../domain/caller.ts";
+import type { Coupon } from "../../domain/coupon.ts";
+import { Contention, Fault, OperatorError } from "../../domain/fault.ts";
+import { isRefusal, type CodesResult, type CodesSuccess } from "../../domain/result.ts";
+import { findCoupon, findCouponByCode } from "../../services/coupons/find.ts";
+import type { Services } from "../../services/services.ts";
+import { withServices } from "../with-services.ts";
+
+export function withCoupon(
+  named: string,
+  work: (services: Services, coupon: Coupon) => Promise<void>,
+): Promise<void> {
+  return withServices(async (services) => {
+    const coupon =
+      (await findCoupon(services, COMMAND, named)) ??
+      (await findCouponByCode(services, COMMAND, named));
+    if (!coupon) throw new OperatorError(`No coupon has the id or code ${JSON.stringify(named)}.`);
+    await work(services, coupon).catch((error: unknown) => {
+      const isOutage = error instanceof Fault && error.code === "UNAVAILABLE";
+      if (!isOutage && !(error instanceof Contention)) throw error;
+      throw new OperatorError("The database is busy or not answering. Run the same command again.");
+    });
+  });
+}
+
+const ATTEMPTS = 10;
+const RETRY_MS = 250;
+
+/** One call of a run. A busy coupon is waited for, and any other refusal ends the command. */
+export async function addChunk(call: () => Promise<CodesResult>): Promise<CodesSuccess> {
+  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+    const result = await call();
+    if (!isRefusal(result)) return result;
+    if (result.code !== "CONTENDED") throw new OperatorError(result.message);
+    await sleep(RETRY_MS);
+  }
+  throw new Contention("The coupon stayed locked.");
+}
