@@ -11,6 +11,7 @@ import { USER_WORKLOADS } from "./workloads/users.js";
 import { PRUNE_WORKLOADS } from "./workloads/prune.js";
 import { BACKUP_WORKLOADS } from "./workloads/backup.js";
 import { CONSOLE_WORKLOADS } from "./workloads/console.js";
+import { BUDGET_WORKLOADS } from "./workloads/budgets.js";
 import { COMMAND_WORKLOADS } from "./workloads/commands.js";
 import { CONTENTION_WORKLOADS } from "./workloads/contention.js";
 import { FEWEST_CLAIMS, history } from "./workloads/history.js";
@@ -26,6 +27,7 @@ import { WEBHOOKS } from "./workloads/webhooks.js";
 const WORKLOADS = {
   ...RUSH_WORKLOADS,
   ...CONTENTION_WORKLOADS,
+  ...BUDGET_WORKLOADS,
   "start-up": START_UP,
   selections: SELECTIONS,
   subscribers: SUBSCRIBERS,

@@ -82,14 +82,14 @@ export async function couponReads(server) {
   return { query: COUPON, variables, items: () => ids, mark, ...writesNothing(server) };
 }
 
-async function typingHotCode(server) {
-  await server.createCoupons(1, { ...PLENTY, code: "RUSH-15" });
+async function typingHotCode(server, { code = "RUSH-15", ...input } = {}) {
+  await server.createCoupons(1, { ...PLENTY, code, ...input });
   const variables = { code: "<item>", userId: "user-<fresh>", order: order("order-<fresh>") };
-  return { variables: JSON.stringify(variables), items: () => ["rush-15"] };
+  return { variables: JSON.stringify(variables), items: () => [code.toLowerCase()] };
 }
 
-export const codeRedemptions = async (server) => ({
-  ...(await typingHotCode(server)),
+export const codeRedemptions = (input) => async (server) => ({
+  ...(await typingHotCode(server, input)),
   query: REDEEM_CODE,
   mark: CLAIMED,
   rows: 1,

@@ -26,7 +26,7 @@ const againstBaselines = ([product, ...baselines], field, ...goal) =>
   });
 
 /** A workload whose first trial is judged against claims on one hot coupon. */
-const besideHot = (trials, ...goal) => ({
+export const besideHot = (trials, ...goal) => ({
   trials: [hot[0], ...trials],
   targets: [
     compare(`${trials[0].name}: rate against hot claims`, "rate", [trials[0], hot[0]], ...goal),
@@ -86,7 +86,11 @@ export const RUSH_WORKLOADS = {
   reserve: transition("Reserve", scenarios.reservations),
   redeem: transition("Redeem", scenarios.redemptions),
   cancel: transition("Cancel", scenarios.cancellations),
-  "redeem-code": besideHot([productTurn("redeemCode", scenarios.codeRedemptions)], "at least", 0.7),
+  "redeem-code": besideHot(
+    [productTurn("redeemCode", scenarios.codeRedemptions())],
+    "at least",
+    0.7,
+  ),
   "check-code": besideHot([productTurn("checkCode", scenarios.codeChecks)], "at least", 1),
   "one-connection": {
     trials: [...alone, aloneRowLock],

@@ -38,8 +38,8 @@ interface Cache {
 
 const MIB = 1024 * 1024;
 const LARGEST_COMPILED_BYTES = 4 * MIB;
-/** Metadata may be a longer list than a bulk call's. Each item takes two bytes or more. */
-const LONGEST_LIST = LIMITS.metadataBytes / 2;
+/** The longest that can be valid: a key's list of codes, or else metadata, at two bytes an item. */
+const LONGEST_LIST = { key: LIMITS.codesPerCall, other: LIMITS.metadataBytes / 2 };
 
 /**
  * Holds all that is kept of documents, for HTTP and WebSocket alike. Keys, users and anonymous
@@ -93,7 +93,7 @@ export function createPreparer(schema: GraphQLSchema, onBudget: CpuBudget): Prep
     if (persistedHash && request.query) persist(cache, persistedHash, document.query);
 
     const operation = findOperation(document, operationName);
-    if (variables) checkLists(variables);
+    if (variables) checkLists(variables, LONGEST_LIST[hasKey ? "key" : "other"]);
     const budget = hasKey ? "keyCost" : "userCost";
     const cost = operation[budget](variables);
     if (cost > LIMITS[budget]) throw tooComplex(`cost, with ${cost}`, LIMITS[budget]);
@@ -132,11 +132,11 @@ function findOperation({ operations }: Document, name: string | undefined): Oper
 }
 
 /** GraphQL coerces a variable item by item, even for a field that is skipped. */
-function checkLists(variables: Record<string, unknown>): void {
+function checkLists(variables: Record<string, unknown>, longest: number): void {
   for (const name in variables) {
     const value = variables[name];
-    if (Array.isArray(value) && value.length > LONGEST_LIST) {
-      throw tooComplex(`a list: it has ${value.length} items`, LONGEST_LIST);
+    if (Array.isArray(value) && value.length > longest) {
+      throw tooComplex(`a list: it has ${value.length} items`, longest);
     }
   }
 }

@@ -24,7 +24,7 @@ async function wholeLife() {
   return { claim, reservation, redemption, ...(await readToEnd(app.service, { couponId })) };
 }
 
-/** The events of an adjustment, an extension, a revocation, a lapse and a pause of redemptions. */
+/** The events of an adjustment, an extension, a revocation, a lapse, a pause of redemptions and a pool. */
 async function emergencies() {
   const coupon = await newPromo(app, { claimLifetimeSeconds: 60 });
   const { id: couponId } = coupon;
@@ -37,6 +37,8 @@ async function emergencies() {
   await lapse(app, (await abandoned.reserve()).claim);
   await abandoned.redeem();
   await app.admin.pauseCoupon({ id: couponId, redemptions: true });
+  const { batchId } = await app.admin.generateCodes({ couponId, count: 1 });
+  await app.admin.revokeCodes({ couponId, batchId });
   return (await readToEnd(app.service, { couponId })).events;
 }
 
