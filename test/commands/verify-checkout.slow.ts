@@ -1,13 +1,12 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { randomUUID } from "node:crypto";
 import { order } from "../checkout/shop.ts";
-import { readToEnd } from "../events/follow.ts";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
+import { addEvent, setClaim, setEvent, testFaults, verify } from "./verify-support.ts";
 
 const DISCOUNT = { percentOff: 10, minSubtotal: 1000, currency: "USD" };
 const inHours = (hours) => new Date(Date.now() + hours * 3_600_000).toISOString();
-const verify = async (app) => JSON.parse((await app.cli(["verify", "--json"])).stdout);
 
 /** A coupon whose claims have taken each step of checkout by code. Its orders' ids start with its own. */
 async function soundCoupon(app) {
@@ -67,19 +66,6 @@ describe.each([
 
 describe("planted faults", () => {
   const app = useApp();
-  const setClaim = (which, set) => `UPDATE claims SET ${set} WHERE id = ':${which}'`;
-  const setEvent = (
-    which,
-    type,
-    data,
-  ) => `UPDATE events SET data = data::jsonb || '${JSON.stringify(data)}'
-    WHERE claim_id = ':${which}' AND type = 'claim.${type}'`;
-  const addEvent = (which, type, data = {}, actor = "x") => `
-    INSERT INTO pending_events (count, events) SELECT 1, json_build_array(json_build_object(
-      'type', 'claim.${type}', 'couponId', coupon_id, 'claimId', id, 'actor', '${actor}',
-      'occurredAt', (extract(epoch FROM now()) * 1000)::bigint,
-      'data', '${JSON.stringify(data)}' || jsonb_build_object('version', version + 1, 'userId', user_id)))
-    FROM claims WHERE id = ':${which}'`;
   const hold = (which, orderId) => addEvent(which, "reserved", { orderId, expiresAt: inHours(1) });
 
   const FAULTS = [
@@ -171,33 +157,13 @@ describe("planted faults", () => {
     ["reversal-record", "a reversal with no event", setClaim("wallet", "reversed_orders = '{o}'")],
     ["reversal-ignored", "a refunded order that came back", hold("refunded", ":coupon-refunded")],
   ];
-  const couponIds = new Map();
-  let report, untouched;
+  const { plant, makeTargets } = testFaults(app, FAULTS);
 
   beforeAll(async () => {
-    untouched = (await soundCoupon(app)).coupon;
-    const targets = await Promise.all(FAULTS.map(() => soundCoupon(app)));
-    // Reading the feed to its end moves the pending events into it.
-    await readToEnd(app.admin);
-    await app.servers[0].stop();
-    const plants = FAULTS.map(([, fault, statement], n) => {
-      couponIds.set(fault, targets[n].coupon);
-      const names = new RegExp(`:(${Object.keys(targets[n]).join("|")})`, "g");
-      return statement.replace(names, (_, name) => targets[n][name]);
-    });
-    await app.sql(`DO $$ BEGIN
-      DROP INDEX claims_order_key;
-      ALTER TABLE claims DROP CONSTRAINT claims_of_an_order_never_available;
-      ${plants.join(";")}; END $$`);
-    report = await verify(app);
+    await plant(
+      await makeTargets(() => soundCoupon(app)),
+      `DROP INDEX claims_order_key;
+       ALTER TABLE claims DROP CONSTRAINT claims_of_an_order_never_available`,
+    );
   }, 60_000);
-
-  test.each(FAULTS)("%s names %s", (check, fault) => {
-    const couponId = couponIds.get(fault);
-    expect(report.mismatches).toContainEqual(expect.objectContaining({ check, couponId }));
-  });
-
-  test("no sound coupon is blamed", () => {
-    expect(report.mismatches.filter(({ couponId }) => couponId === untouched)).toEqual([]);
-  });
 });

@@ -4,16 +4,11 @@ import { freshDatabase } from "../support/database.ts";
 import { sql } from "../support/postgres.js";
 import { requires } from "../support/requires.ts";
 import { runCli } from "../support/server.js";
+import { setClaim, setCoupon, testFaults, verify } from "./verify-support.ts";
 
 const order = (id, subtotal = 150) => ({ id, subtotal, currency: "USD" });
 const claim = async (app, couponId, userId, more = {}) =>
   (await app.service.claimCoupon({ couponId, userId, ...more })).claim.id;
-
-async function verify(app) {
-  const { code, stdout, stderr } = await app.cli(["verify", "--json"]);
-  if (!stdout) throw new Error(stderr);
-  return { code, ...JSON.parse(stdout) };
-}
 
 describe.each([
   ["the usual database", {}],
@@ -68,8 +63,6 @@ describe.each([
 
 describe("planted faults", () => {
   const app = useApp();
-  const setCoupon = (set) => `UPDATE coupons SET ${set} WHERE id = ':coupon'`;
-  const setClaim = (which, set) => `UPDATE claims SET ${set} WHERE id = ':${which}'`;
   const pendingRedeem = `INSERT INTO pending_events (count, events) VALUES (1, '[{
     "type": "claim.redeemed", "couponId": ":coupon", "claimId": ":spent", "actor": "x",
     "occurredAt": 0, "data": { "version": 3, "userId": "bob" } }]')`;
@@ -112,8 +105,7 @@ describe("planted faults", () => {
     ],
     ["claim-transition", "a second redemption, still pending", pendingRedeem],
   ];
-  const couponIds = new Map();
-  let report, untouched;
+  const { planted, plant, makeTargets } = testFaults(app, FAULTS);
 
   async function soundCoupon() {
     const discount = { percentOff: 15, minSubtotal: 100, currency: "USD" };
@@ -125,40 +117,27 @@ describe("planted faults", () => {
   }
 
   beforeAll(async () => {
-    untouched = (await soundCoupon()).coupon;
-    const targets = await Promise.all(FAULTS.map(soundCoupon));
-    // Reading the feed to its end moves the pending events into it.
-    await app.admin.events({ first: 1000 });
-    await app.servers[0].stop();
-    const plants = FAULTS.map(([, fault, statement], n) => {
-      couponIds.set(fault, targets[n].coupon);
-      return statement.replace(/:(coupon|fresh|spent)/g, (_, name) => targets[n][name]);
-    });
-    await app.sql(
-      `DO $$ BEGIN DROP INDEX claims_slot_key, claims_idempotency_key; ${plants.join(";")}; END $$`,
+    await plant(
+      await makeTargets(soundCoupon),
+      "DROP INDEX claims_slot_key, claims_idempotency_key",
     );
-    report = await verify(app);
   });
 
-  test.each(FAULTS)("%s names %s", (check, fault) => {
-    const couponId = couponIds.get(fault);
-    expect(report.mismatches).toContainEqual(expect.objectContaining({ check, couponId }));
-  });
-
-  test("the command fails, counts them, and blames no sound coupon", () => {
+  test("the command fails, and counts them", () => {
+    const { report } = planted;
     expect(report).toMatchObject({ code: 1, ok: false, mismatchCount: report.mismatches.length });
-    expect(report.mismatches.map(({ couponId }) => couponId)).not.toContain(untouched);
   });
 
   test("as text, a line says what was found and what was due", async () => {
     const { code, stdout } = await app.cli(["verify"]);
-    const couponId = couponIds.get("a unit that went missing");
+    const couponId = planted.couponIds.get("a unit that went missing");
     expect(code).toBe(1);
     expect(stdout).toContain(`stock: ${couponId}: the stock is 7, but 10 less 2 issued is 8\n`);
     expect(stdout).toMatch(/clm_\w+: 22 was taken off 150, but its discount gives 23\n/);
   });
 
   test("more mismatches than a page are each named once", async () => {
+    const { untouched } = planted;
     await app.sql(
       `INSERT INTO claims (id, coupon_id, user_id, code, discount, claimed_at)
        SELECT 'clm_' || n, $1, n, n, '{}', now() FROM generate_series(1, 2001) n`,

@@ -58,6 +58,28 @@ export const RULES: Record<string, Rule[]> = {
       says: ["it has claims or events, but no row"],
     },
   ],
+  totals: [
+    {
+      check: "pruned-totals",
+      brokenWhen: "in_rows <> in_trail",
+      says: [
+        "the total of %s is %s in its claims, but %s in their pruned and kept events",
+        "total",
+        "in_rows",
+        "in_trail",
+      ],
+    },
+  ],
+  cut_terms: [
+    {
+      check: "claim-terms",
+      brokenWhen: "NOT (limit_was_offered AND discount_was_offered)",
+      says: [
+        "its limit and discount are %s, which its coupon never offered",
+        "json_build_array(allowance, discount)",
+      ],
+    },
+  ],
   holdings: [
     {
       check: "user-limit",
@@ -92,7 +114,8 @@ export const RULES: Record<string, Rule[]> = {
   refunds: [
     {
       check: "reversal-record",
-      brokenWhen: "in_row <> in_index OR in_row <> (reversed_seq IS NOT NULL)",
+      brokenWhen: `in_row <> in_index
+        OR (in_row <> (reversed_seq IS NOT NULL) AND NOT (in_row AND may_be_cut))`,
       says: [
         "its row, the table of reversals and the audit trail differ on whether order %s was reversed: %s",
         "to_json(order_id)",
@@ -101,7 +124,7 @@ export const RULES: Record<string, Rule[]> = {
     },
     {
       check: "reversal-ignored",
-      brokenWhen: "last_seq > reversed_seq",
+      brokenWhen: "last_seq > coalesce(reversed_seq, CASE WHEN in_row AND may_be_cut THEN 0 END)",
       says: ["order %s used it again after a refund", "to_json(order_id)"],
     },
   ],
@@ -126,7 +149,7 @@ export const RULES: Record<string, Rule[]> = {
     {
       check: "redemption-terms",
       brokenWhen: `state = 'REDEEMED' AND (currency <> discount->>'currency'
-        OR (subtotal < (discount->>'minSubtotal')::numeric AND is_adjusted IS NOT TRUE))`,
+        OR (subtotal < (discount->>'minSubtotal')::numeric AND NOT is_adjusted))`,
       says: ["an order of %s %s does not qualify for %s", "subtotal", "currency", "discount"],
     },
     {
@@ -154,7 +177,7 @@ export const RULES: Record<string, Rule[]> = {
     },
     {
       check: "claim-expiry",
-      brokenWhen: `state IS NOT NULL AND discount_in_force IS NOT NULL
+      brokenWhen: `state IS NOT NULL AND (discount_in_force IS NOT NULL OR trail_expiry IS NOT NULL)
         AND expiry IS DISTINCT FROM trail_expiry`,
       says: [
         "it expires %s, but its terms and extensions say %s",
@@ -164,7 +187,8 @@ export const RULES: Record<string, Rule[]> = {
     },
     {
       check: "order-claim",
-      brokenWhen: "belongs_to_order AND (state = 'AVAILABLE' OR uses <> 1)",
+      brokenWhen:
+        "belongs_to_order AND (state = 'AVAILABLE' OR uses > 1 OR (uses = 0 AND NOT is_cut))",
       says: ["it was issued for one order, but is %s and was taken %s times", "state", "uses"],
     },
     {
@@ -204,7 +228,7 @@ export const RULES: Record<string, Rule[]> = {
     },
     {
       check: "claim-unrecorded",
-      brokenWhen: "trail_state IS NULL",
+      brokenWhen: "last_seq IS NULL AND NOT is_cut",
       says: ["it has a row, but is not in the audit trail"],
     },
   ],
@@ -242,9 +266,9 @@ export const RULES: Record<string, Rule[]> = {
     {
       check: "claim-expiry",
       brokenWhen: `(is_new_use AND at >= expiry_before)
-        OR (type = 'claim.extended' AND (new_expiry > expiry_before) IS NOT TRUE)
+        OR (type = 'claim.extended' AND NOT coalesce(new_expiry > expiry_before, is_cut))
         OR (type = 'claim.cancelled' AND actor = 'system' AND order_before IS NULL
-          AND (at >= expiry_before) IS NOT TRUE)`,
+          AND NOT follows_cut AND NOT coalesce(at >= expiry_before, is_cut))`,
       says: [
         "%s happened %s, when it was to expire %s",
         "type",
@@ -255,7 +279,7 @@ export const RULES: Record<string, Rule[]> = {
     {
       check: "refund-amount",
       brokenWhen: `(type = 'claim.adjusted' AND refunded <> amount_before - amount_off)
-        OR (type = 'claim.reversed' AND amount_off <> coalesce(amount_before, 0))`,
+        OR (type = 'claim.reversed' AND amount_off <> coalesce(amount_before, 0) AND NOT follows_cut)`,
       says: [
         "%s gave back %s, which does not follow from the %s that was taken off",
         "type",

@@ -1,0 +1,67 @@
+import type { Database } from "../db/database.ts";
+import { pruneStretch, readConsumers, readStretch } from "../db/prune.ts";
+import { Contention, Fault } from "../domain/fault.ts";
+import type { Services } from "./services.ts";
+
+/** A step keeps the embedded database's server, and the feed's consumers, waiting while it runs. */
+const DELETED_PER_STEP = 2_000;
+const COUNTED_PER_STEP = 20_000;
+const MOST_ATTEMPTS = 5;
+
+export interface PruneRequest {
+  before: number;
+  /** Whether this process's settings name a webhook. One that only a server knows counts as well. */
+  hasWebhook: boolean;
+}
+
+export interface PrunePlan {
+  /** How many events are old, and consumed by every consumer. */
+  count: number;
+  /** How many more are old, and the consumers that have yet to reach the last of those. */
+  heldBack: number;
+  laggards: { name: string; position: number }[];
+}
+
+/** Says what a prune would do now, and deletes nothing. */
+export async function planPrune(
+  { db }: Pick<Services, "db">,
+  { before, hasWebhook }: PruneRequest,
+): Promise<PrunePlan> {
+  const consumers = await readConsumers(db, hasWebhook);
+  let [count, heldBack, after] = [0, 0, 0];
+  for (;;) {
+    const stretch = await readStretch(db, { after, before, limit: COUNTED_PER_STEP }, consumers);
+    count += stretch.count;
+    heldBack += stretch.unconsumed;
+    after = Math.max(after, stretch.end);
+    if (stretch.count + stretch.unconsumed < COUNTED_PER_STEP) break;
+  }
+  return { count, heldBack, laggards: consumers.filter(({ position }) => position < after) };
+}
+
+/** Deletes the oldest events, and yields how many after each step. It may be stopped at any point. */
+export async function* pruneEvents(
+  { db }: Pick<Services, "db">,
+  request: PruneRequest,
+): AsyncGenerator<number> {
+  let step = await takeStep(db, 0, request);
+  for (; step; step = await takeStep(db, step.through, request)) yield step.deleted;
+}
+
+async function takeStep(
+  db: Database,
+  after: number,
+  { before, hasWebhook }: PruneRequest,
+): ReturnType<typeof pruneStretch> {
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    try {
+      return await pruneStretch(db, { after, before, limit: DELETED_PER_STEP }, hasWebhook);
+    } catch (error) {
+      if (!(error instanceof Contention)) throw error;
+    }
+  }
+  throw new Fault(
+    "UNAVAILABLE",
+    "Another transaction keeps the oldest events, or the feed, locked. Run the command again to go on.",
+  );
+}
