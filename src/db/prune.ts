@@ -70,8 +70,9 @@ export function pruneStretch(
   hasWebhook: boolean,
 ): Promise<{ deleted: number; through: number } | undefined> {
   return db.transaction(async (tx) => {
-    // The lock keeps a consumer from being moved back, or taken into use, before the commit.
-    await tx.execute(sql`SELECT FROM event_consumers ORDER BY name FOR SHARE`);
+    // The lock keeps the webhook from being moved back, or taken into use, before the commit. The
+    // statistics only move on, and a lock on their row could deadlock with the numbering of events.
+    await tx.execute(sql`SELECT FROM event_consumers WHERE name = 'webhook' FOR SHARE`);
     const { count, through } = await readStretch(tx, range, await readConsumers(tx, hasWebhook));
     if (count === 0) return undefined;
     const [last] = (await tx.query<FeedEvent>(eventAt(through))).rows;

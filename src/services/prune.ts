@@ -3,7 +3,7 @@ import { pruneStretch, readConsumers, readStretch } from "../db/prune.ts";
 import { Contention, Fault } from "../domain/fault.ts";
 import type { Services } from "./services.ts";
 
-/** A step keeps the embedded database's server, and the feed's consumers, waiting while it runs. */
+/** A step keeps the embedded database's server, and the webhook, waiting while it runs. */
 const DELETED_PER_STEP = 2_000;
 const COUNTED_PER_STEP = 20_000;
 const MOST_ATTEMPTS = 5;
