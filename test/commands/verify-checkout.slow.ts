@@ -162,7 +162,7 @@ describe("planted faults", () => {
   beforeAll(async () => {
     await plant(
       await makeTargets(() => soundCoupon(app)),
-      `DROP INDEX claims_order_key;
+      `DROP INDEX claims_order_target_key;
        ALTER TABLE claims DROP CONSTRAINT claims_of_an_order_never_available`,
     );
   }, 60_000);

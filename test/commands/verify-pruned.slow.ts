@@ -1,8 +1,5 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { randomUUID } from "node:crypto";
-import { openDatabase } from "../../dist/db/database.js";
-import { pruneStretch } from "../../dist/db/prune.js";
-import { createLog } from "../../dist/telemetry/log.js";
 import { order } from "../checkout/shop.ts";
 import { readToEnd } from "../events/follow.ts";
 import { recordHistory } from "../model/record-history.ts";
@@ -11,7 +8,7 @@ import { eventually } from "../support/eventually.ts";
 import { requires } from "../support/requires.ts";
 import {
   addEvent,
-  mismatchesIn,
+  expectCleanAtEachCut,
   setClaim,
   setCoupon,
   setEvent,
@@ -20,11 +17,6 @@ import {
   verify,
 } from "./verify-support.ts";
 
-const POOL = {
-  COUPOND_POOL_SIZE: 1,
-  COUPOND_DATABASE_TIMEOUT_MS: 5000,
-  COUPOND_LOCK_TIMEOUT_MS: 2000,
-};
 const inHours = (hours) => new Date(Date.now() + hours * 3_600_000).toISOString();
 
 /** Starts a coupon's history. `finish` goes on with the same claims, so a cut can fall between. */
@@ -74,26 +66,6 @@ async function startHistory(app) {
     return ids;
   }
   return finish;
-}
-
-/** Prunes `limit` events at a time, and verifies after each step. Resolves with the number of steps. */
-async function expectCleanAtEachCut(app, limit) {
-  await readToEnd(app.admin);
-  await Promise.all(app.servers.map((server) => server.stop()));
-  await app.sql("UPDATE event_consumers SET position = (SELECT head FROM event_feed)");
-  const db = await openDatabase(
-    { ...POOL, DATABASE_URL: app.env.DATABASE_URL },
-    createLog("silent"),
-  );
-  try {
-    for (let steps = 0, cut = { through: 0 }; ; steps++) {
-      cut = await pruneStretch(db, { after: cut.through, before: Date.now(), limit }, false);
-      if (!cut) return steps;
-      expect({ cut, mismatches: await mismatchesIn(app) }).toEqual({ cut, mismatches: [] });
-    }
-  } finally {
-    await db.close();
-  }
 }
 
 describe("a history with every step", () => {
