@@ -1,7 +1,20 @@
 // Prunes a short history and a long one to the end.
 import assert from "node:assert/strict";
-import { timeCommand } from "./commands.js";
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { MAIN } from "../../test/support/server.js";
+import { secondsOf } from "../load/timing.js";
+import { peakResidentMb } from "../servers/usage.js";
 import { history } from "./history.js";
+
+/** Rejects if the command fails. */
+async function timeCommand({ env }, args) {
+  const run = promisify(execFile)(process.execPath, [MAIN, ...args], { env });
+  let rss;
+  const sampler = setInterval(() => (rss = peakResidentMb(run.child.pid) || rss), 50);
+  const seconds = await secondsOf(() => run).finally(() => clearInterval(sampler));
+  return { table: "job", seconds, rss };
+}
 
 /** Later probes measure commands that read the events, so they must find the history whole. */
 async function withEventsPutBack({ sql }, work) {
@@ -22,10 +35,8 @@ const pruneProbe = {
     const countEvents = async () => (await server.sql("SELECT count(*) FROM events"))[0].count;
     await server.settle();
     const count = await countEvents();
-    // Otherwise the first run of the statistics would be timed with it.
-    await timeCommand(server, ["prune", "--before", "2000-01-01"]);
     return withEventsPutBack(server, async () => {
-      const figure = await timeCommand(server, ["prune", "--before", new Date().toISOString()]);
+      const figure = await timeCommand(server, ["prune", "--before", "now"]);
       assert.equal(await countEvents(), 0);
       await timeCommand(server, ["verify"]);
       return { ...figure, count };

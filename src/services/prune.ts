@@ -1,4 +1,4 @@
-import type { Database } from "../db/database.ts";
+import { numberEvents, readOutboxAge } from "../db/events/feed.ts";
 import { pruneStretch, readConsumers, readStretch } from "../db/prune.ts";
 import { Contention, Fault } from "../domain/fault.ts";
 import type { Services } from "./services.ts";
@@ -22,6 +22,18 @@ export interface PrunePlan {
   laggards: { name: string; position: number }[];
 }
 
+/** Moves the old events that are still in the outbox to the feed, and has the statistics count them. */
+export async function catchUpStatistics(
+  { db }: Pick<Services, "db">,
+  before: number,
+): Promise<void> {
+  for (;;) {
+    const { inOutbox, toRollUp } = await withRetries(() => numberEvents(db, DELETED_PER_STEP));
+    // In a rush the outbox never empties.
+    if (!toRollUp && !(inOutbox && Date.now() - (await readOutboxAge(db)) < before)) return;
+  }
+}
+
 /** Says what a prune would do now, and deletes nothing. */
 export async function planPrune(
   { db }: Pick<Services, "db">,
@@ -42,20 +54,21 @@ export async function planPrune(
 /** Deletes the oldest events, and yields how many after each step. It may be stopped at any point. */
 export async function* pruneEvents(
   { db }: Pick<Services, "db">,
-  request: PruneRequest,
+  { before, hasWebhook }: PruneRequest,
 ): AsyncGenerator<number> {
-  let step = await takeStep(db, 0, request);
-  for (; step; step = await takeStep(db, step.through, request)) yield step.deleted;
+  const range = { after: 0, before, limit: DELETED_PER_STEP };
+  for (;;) {
+    const step = await withRetries(() => pruneStretch(db, range, hasWebhook));
+    if (!step) return;
+    range.after = step.through;
+    yield step.deleted;
+  }
 }
 
-async function takeStep(
-  db: Database,
-  after: number,
-  { before, hasWebhook }: PruneRequest,
-): ReturnType<typeof pruneStretch> {
+async function withRetries<Value>(step: () => Promise<Value>): Promise<Value> {
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     try {
-      return await pruneStretch(db, { after, before, limit: DELETED_PER_STEP }, hasWebhook);
+      return await step();
     } catch (error) {
       if (!(error instanceof Contention)) throw error;
     }

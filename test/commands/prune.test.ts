@@ -51,6 +51,7 @@ describe("with no webhook", () => {
 
   test.each([
     ["no time", [], "--before"],
+    ["a date that reads two ways", ["--before", "01/02/2026"], "day or the month first"],
     ["a time in the future", ["--before", "2999-01-01"], "in the future"],
   ])("%s is refused", async (_, args, cause) => {
     const { code, stderr } = await app.cli(["prune", ...args]);
@@ -66,6 +67,23 @@ describe("with no webhook", () => {
     expect(stdout).toMatch(
       /^Deleted 0 .*\nHeld back: 2 events.*\nThe webhook has accepted no event/,
     );
+  });
+});
+
+describe("with statistics that are behind, and no server running", () => {
+  const app = useApp();
+
+  test("they count every event before it is deleted", async () => {
+    const { id: couponId } = await app.newCoupon();
+    for (const userId of ["ann", "bob"]) await app.service.claimCoupon({ couponId, userId });
+    await readToEnd(app.admin);
+    await app.service.claimCoupon({ couponId, userId: "pending" });
+    await app.servers[0].kill();
+    await app.sql(`WITH forgotten AS (DELETE FROM coupon_stats)
+      UPDATE event_consumers SET position = 0 WHERE name = 'stats'`);
+
+    expect((await app.cli(["prune", "--before", "now"])).stdout).toMatch(/^Deleted 4 events .*\n$/);
+    expect(await app.sql("SELECT max(claims) FROM coupon_stats")).toEqual([{ max: 3 }]);
   });
 });
 

@@ -247,7 +247,8 @@ describe("faults planted in shipping and tags", () => {
   beforeAll(async () => {
     const targets = await makeTargets(() => soundOrder(app));
     await plant(
-      targets.map((target, n) => (n < OF_GOODS.length ? onGoods(target) : target)), "DROP INDEX claims_order_target_key; ALTER TABLE claims DROP CONSTRAINT claims_columns_fit_state",
+      targets.map((target, n) => (n < OF_GOODS.length ? onGoods(target) : target)),
+      "DROP INDEX claims_order_target_key; ALTER TABLE claims DROP CONSTRAINT claims_columns_fit_state",
     );
   });
 });

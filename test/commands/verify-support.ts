@@ -31,7 +31,6 @@ const POOL = {
 export async function expectCleanAtEachCut(app, limit) {
   await readToEnd(app.admin);
   await Promise.all(app.servers.map((server) => server.stop()));
-  await app.sql("UPDATE event_consumers SET position = (SELECT head FROM event_feed)");
   const db = await openDatabase(
     { ...POOL, DATABASE_URL: app.env.DATABASE_URL },
     createLog("silent"),

@@ -2,8 +2,9 @@ import { readConfig } from "../../config.ts";
 import { EVENT_ID_PREFIX } from "../../domain/event-cursor.ts";
 import { OperatorError } from "../../domain/fault.ts";
 import { isoTime } from "../../domain/time.ts";
-import { planPrune, pruneEvents, type PrunePlan } from "../../services/prune.ts";
+import { catchUpStatistics, planPrune, pruneEvents, type PrunePlan } from "../../services/prune.ts";
 import { counted, startProgress } from "../output.ts";
+import { parseTypedTime } from "../typed-time.ts";
 import { withServices } from "../with-services.ts";
 
 export interface PruneOptions {
@@ -17,7 +18,7 @@ const CONSUMERS: Record<string, string> = {
 };
 
 export async function prune(options: PruneOptions): Promise<void> {
-  const before = Date.parse(options.before);
+  const before = parseTypedTime("--before", options.before);
   if (before > Date.now()) {
     throw new OperatorError(
       `--before is ${isoTime(before)}, which is in the future, so it would delete the newest events too.`,
@@ -28,6 +29,7 @@ export async function prune(options: PruneOptions): Promise<void> {
     `${verb} ${counted(count, "event")} from before ${isoTime(before)}.`;
 
   await withServices(async (services) => {
+    await catchUpStatistics(services, before);
     const plan = await planPrune(services, request);
     if (options.dryRun) return report(outcome("Would delete", plan.count), plan);
 
