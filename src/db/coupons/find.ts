@@ -38,6 +38,13 @@ export async function refreshCoupons(db: Session, known: Coupon[]): Promise<Map<
   return new Map(known.map((it) => [it.id, changed.get(it.id) ?? { ...it, asOf: now }]));
 }
 
+/** From the creation of the first coupon to now: the time in which anything can have happened. */
+export async function readLifetime(db: Database): Promise<{ from: number; to: number }> {
+  const { rows, now } = await db.search<{ first: number | null }>(sql`
+    SELECT floor(date_part('epoch', min(created_at)) * 1000) AS first FROM coupons`);
+  return { from: rows[0]?.first ?? now, to: now };
+}
+
 export async function listCoupons(
   db: Database,
   request: PageRequest & {

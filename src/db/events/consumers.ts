@@ -1,7 +1,8 @@
 import type { FeedEvent } from "../../domain/event.ts";
 import type { Database, Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
-import { eventAt, OLDEST_IN_OUTBOX } from "./feed.ts";
+import { OLDEST_IN_OUTBOX } from "./feed.ts";
+import { eventAt } from "./find.ts";
 
 // Every write is guarded on the version, so an instance that outlived its lease changes nothing.
 // The lease is a time rather than a lock, so no connection is held while a batch is handled.

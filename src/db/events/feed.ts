@@ -1,5 +1,4 @@
-import { EVENT_ID_PREFIX, type FeedBounds } from "../../domain/event-cursor.ts";
-import type { AuditEvent, FeedEvent } from "../../domain/event.ts";
+import type { AuditEvent } from "../../domain/event.ts";
 import type { Database, Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { lockAdvisory } from "../locks.ts";
@@ -17,16 +16,6 @@ const { sql } = Prisma;
 /** When the oldest event in the outbox occurred, in epoch milliseconds. No row if it is empty. */
 export const OLDEST_IN_OUTBOX = sql`
   SELECT (events->0->>'occurredAt')::float8 AS oldest FROM pending_events ORDER BY id LIMIT 1`;
-
-const EVENT_COLUMNS = sql`${EVENT_ID_PREFIX}::text || position AS id, position, type,
-  coupon_id AS "couponId", claim_id AS "claimId", actor,
-  round(date_part('epoch', occurred_at) * 1000) AS "occurredAt", data`;
-
-/** With an equality, a plan made on an empty table can walk the whole of the coupon's index. */
-export function eventAt(position: number): Prisma.Sql {
-  return sql`SELECT ${EVENT_COLUMNS} FROM events
-    WHERE position BETWEEN ${position}::bigint AND ${position}::bigint ORDER BY position LIMIT 1`;
-}
 
 /** Must run after the changed rows are locked: the events of one row then keep their order. */
 export async function appendEvents(tx: Transaction, events: AuditEvent[]): Promise<void> {
@@ -78,39 +67,4 @@ export async function numberEvents(db: Database, limit: number): Promise<Backlog
       )) WITH ORDINALITY`);
     return { inOutbox: moved >= limit, toRollUp: await rollUp(tx, moved) };
   });
-}
-
-export interface EventRange {
-  /** A position, which need not hold an event. */
-  after: number;
-  limit: number;
-  couponId?: string | null;
-}
-
-export interface FeedSlice extends FeedBounds {
-  /** The event at `after`, whichever coupon it is of. */
-  previous: FeedEvent | null;
-  events: FeedEvent[];
-}
-
-/**
- * Reads the feed as it stands, without the outbox. It is one statement, so that no failover or
- * deletion can come between the events and what their cursor is checked against.
- */
-export async function readEvents(db: Session, range: EventRange): Promise<FeedSlice> {
-  const { after, limit, couponId = null } = range;
-  // The range and order admit only the coupon's index; an equality would let in a walk of the feed.
-  const following =
-    couponId === null
-      ? sql`position > ${after}::bigint ORDER BY position`
-      : sql`(coupon_id, position) > (${couponId}, ${after}::bigint) AND coupon_id <= ${couponId}
-            ORDER BY coupon_id, position`;
-  const { rows } = await db.query<FeedSlice>(sql`
-    SELECT head, pruned_through AS "prunedThrough", pruned_checksum AS "prunedChecksum",
-           (SELECT to_json(event) FROM (${eventAt(after)}) event) AS previous,
-           (SELECT coalesce(json_agg(event), '[]') FROM (
-              SELECT ${EVENT_COLUMNS} FROM events WHERE ${following} LIMIT ${limit}
-           ) event) AS events
-    FROM event_feed WHERE id = 1`);
-  return rows[0] as FeedSlice;
 }

@@ -1,5 +1,6 @@
 // A read adds the events that are not yet rolled up to the stored totals, on one snapshot. So it is
 // current, and yet takes no lock, writes nothing and never waits for events to be numbered.
+import { Fault } from "../../domain/fault.ts";
 import type { Tally } from "../../domain/stats.ts";
 import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
@@ -54,22 +55,32 @@ function talliesByCoupon(events: Prisma.Sql): Prisma.Sql {
     ) by_coupon)`;
 }
 
-/** The rise of the running totals from each edge to the next, where there is one. */
+/**
+ * A coupon's tally for each period and currency in which something happened. It walks back from the
+ * last edge with one look-up for each, so neither empty periods nor busy ones cost anything more.
+ */
 const STORED = sql`(
+  WITH RECURSIVE period_ends AS (
+    SELECT totals.* FROM ${currenciesOf(sql`coupon`)} series,
+      LATERAL ${totalsBefore(sql`coupon`, sql`series.currency`, sql`to_timestamp(edges[cardinality(edges)] / 1000)`)} totals
+    UNION ALL
+    SELECT totals.* FROM period_ends later,
+      LATERAL ${totalsBefore(sql`coupon`, sql`later.currency`, sql`to_timestamp(edges[width_bucket(date_part('epoch', later.minute) * 1000, edges)] / 1000)`)} totals
+  )
   SELECT coalesce(json_agg(shown), '[]') FROM (
     SELECT ${TALLY_COLUMNS} FROM (
       SELECT currency, minute, ${eachTotal((total) => `${total} - coalesce(lag(${total}) OVER by_time, 0)`)}
-      FROM (
-        SELECT DISTINCT ON (stored.currency, stored.minute) stored.*
-        FROM ${currenciesOf(sql`query."couponId"`)} series, unnest(query.edges) edge,
-          LATERAL ${totalsBefore(sql`query."couponId"`, sql`series.currency`, sql`to_timestamp(edge / 1000)`)} stored
-      ) at_edges WINDOW by_time AS (PARTITION BY currency ORDER BY minute)
+      FROM period_ends WINDOW by_time AS (PARTITION BY currency ORDER BY minute)
     ) rises
   ) shown)`;
 
+/** Further behind than this, as just after an upgrade, a read would take seconds and is refused. */
+const IS_FILLING_IN = sql`(SELECT head FROM event_feed WHERE id = 1) - ${ROLLED_UP_THROUGH} > 1000000`;
+
 interface Row {
-  stored: Tally[][];
-  inFeed: Record<string, Tally[]>;
+  /** By the place of the query. */
+  stored: Record<number, Tally[]>;
+  inFeed: Record<string, Tally[]> | null;
   /** Null for a block that the reader already has. */
   inOutbox: Record<string, Record<string, Tally[]> | null> | null;
 }
@@ -80,13 +91,20 @@ export async function readTallies(
   queries: readonly StatsQuery[],
   known: OutboxTallies,
 ): Promise<{ tallies: Tally[][]; outbox: OutboxTallies }> {
+  // Queries that share their edges send them once.
+  const groups = new Map<readonly number[], Record<number, string>>();
+  queries.forEach(({ couponId, edges }, place) => {
+    groups.set(edges, Object.assign(groups.get(edges) ?? {}, { [place]: couponId }));
+  });
+  const wanted = [...groups].map(([edges, coupons]) => ({ edges, coupons }));
+
   // After a failover or a restore, other rows can have the same ids. The start time tells them apart.
   const { rows } = await db.query<Row>(sql`
     SELECT
-      (SELECT json_agg(${STORED} ORDER BY ordinality)
-       FROM ROWS FROM (json_to_recordset(${json(queries)}) AS ("couponId" text, edges float8[]))
-         WITH ORDINALITY query) AS stored,
-      ${talliesByCoupon(EVENTS_IN_FEED)} AS "inFeed",
+      (SELECT json_object_agg(place, ${STORED})
+       FROM json_to_recordset(${json(wanted)}) AS wanted (edges float8[], coupons json),
+         json_each_text(coupons) AS query (place, coupon)) AS stored,
+      CASE WHEN NOT ${IS_FILLING_IN} THEN ${talliesByCoupon(EVENTS_IN_FEED)} END AS "inFeed",
       (SELECT json_object_agg(fingerprint, CASE WHEN fingerprint <> ALL(${textArray(known.keys())})
          THEN ${talliesByCoupon(eventsInOutbox(sql`id BETWEEN block.first AND block.last`))} END)
        FROM (
@@ -95,6 +113,11 @@ export async function readTallies(
          FROM pending_events WHERE id > 0 GROUP BY id / ${ROWS_PER_BLOCK}
        ) block) AS "inOutbox"`);
   const { stored, inFeed, inOutbox } = rows[0] as Row;
+  if (!inFeed) {
+    const message =
+      "The statistics are still being filled in from earlier events. Try again shortly.";
+    throw new Fault("UNAVAILABLE", message, { retryAfterSeconds: 1 });
+  }
 
   const outbox: OutboxTallies = new Map();
   for (const [fingerprint, tallies] of Object.entries(inOutbox ?? {})) {

@@ -13,7 +13,7 @@ export function eachTotal(expression: (column: string) => string): Prisma.Sql {
 
 export const TOTAL_COLUMNS = raw(TOTALS.join(", "));
 
-export const STORED_TOTALS = eachTotal((total) => `${total}::numeric`);
+const STORED_TOTALS = eachTotal((total) => `${total}::numeric`);
 
 /** A select list on rows of totals, whose rows are `Tally`s. */
 export const TALLY_COLUMNS = raw(`currency, date_part('epoch', minute) * 1000 AS minute,

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { parseEventCursor } from "../event-cursor.ts";
+import type { AuditEvent } from "../event.ts";
 import { isId } from "../id.ts";
 import { DEFAULT_PAGE_SIZE, LIMITS } from "../limits.ts";
-import { id, identifier, prose, string, whole } from "./values.ts";
+import { flag, id, identifier, prose, string, whole } from "./values.ts";
 
 /** A list's arguments as a client sent them. */
 export interface PageArguments {
@@ -40,6 +41,32 @@ export const claimPageInput = pageOf((id) => isId("clm", id)).extend({
   status: z.enum(["AVAILABLE", "RESERVED", "REDEEMED", "CANCELLED", "EXPIRED"]).nullish(),
 });
 
+/** Every type, so that a misspelt one is an error and not an empty list. */
+const EVENT_TYPES = Object.keys({
+  "coupon.created": true,
+  "coupon.updated": true,
+  "coupon.paused": true,
+  "coupon.resumed": true,
+  "coupon.archived": true,
+  "codes.added": true,
+  "codes.revoked": true,
+  "claim.created": true,
+  "claim.reserved": true,
+  "claim.released": true,
+  "claim.redeemed": true,
+  "claim.adjusted": true,
+  "claim.reversed": true,
+  "claim.cancelled": true,
+  "claim.revoked": true,
+  "claim.extended": true,
+} satisfies Record<AuditEvent["type"], true>);
+
+const eventType = z.enum(EVENT_TYPES, { error: `must be one of ${EVENT_TYPES.join(", ")}` });
+
 export const eventPageInput = pageOf((text) => parseEventCursor(text) !== null).extend({
   couponId: id.nullish(),
+  claimId: id.nullish(),
+  userId: identifier.nullish(),
+  types: z.array(eventType).max(100, { error: "must have at most 100 items" }).nullish(),
+  newestFirst: flag.nullish(),
 });

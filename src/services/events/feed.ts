@@ -1,13 +1,12 @@
 import type { Database } from "../../db/database.ts";
 import type { Consumer } from "../../db/events/consumers.ts";
+import { numberEvents, readOutboxAge, type Backlog } from "../../db/events/feed.ts";
 import {
-  numberEvents,
   readEvents,
-  readOutboxAge,
-  type Backlog,
+  type EventFilter,
   type EventRange,
   type FeedSlice,
-} from "../../db/events/feed.ts";
+} from "../../db/events/find.ts";
 import { authorise, type Caller } from "../../domain/caller.ts";
 import {
   formatEventCursor,
@@ -32,27 +31,35 @@ const BUSY = 0.5;
 /** How long events may wait in the outbox for a rush to end. */
 const LONGEST_DEFERRAL_MS = 10_000;
 const MOST_EVENTS_PER_RUN = 20_000;
+const PAST_THE_END = Number.MAX_SAFE_INTEGER;
 
 export async function findEvents(
   { db }: Pick<Services, "db">,
   caller: Caller,
-  given: PageArguments & { couponId?: string | null },
+  given: PageArguments & EventFilter,
 ): Promise<Page<FeedEvent>> {
   authorise(caller, "readEvents");
-  const { first, after = null, couponId = null } = checkOrThrow(eventPageInput, given);
+  const { first, after = null, couponId, claimId, ...filter } = checkOrThrow(eventPageInput, given);
   const cursor = after === null ? null : parseEventCursor(after);
-  const position = cursor?.position ?? 0;
-  const slice = await readFeed(db, {
+  const position = cursor?.position ?? (filter.newestFirst ? PAST_THE_END : 0);
+  const slice = await (filter.newestFirst ? readBackwards : readFeed)(db, {
+    ...filter,
     after: position,
     limit: first,
-    // A malformed id matches no coupon, and may hold characters that PostgreSQL refuses.
-    couponId: couponId === null || isId("cpn", couponId) ? couponId : "",
+    couponId: wellFormed("cpn", couponId),
+    claimId: wellFormed("clm", claimId),
   });
   const page = { nodes: slice.events, hasNextPage: slice.hasMore, after };
   // A restore can put the cursor's event back in the outbox, so there is no verdict on a cursor
   // past the head until the outbox is drained. The page is empty meanwhile.
-  if (!cursor || (position > slice.head && slice.hasMore)) return page;
+  const isUndecided = position > slice.head && slice.hasMore && slice.events.length === 0;
+  if (!cursor || isUndecided) return page;
   return { ...page, after: formatEventCursor(verifyEventCursor(cursor, slice.previous, slice)) };
+}
+
+/** A malformed id matches nothing, and may hold characters that PostgreSQL refuses. */
+function wellFormed(prefix: "cpn" | "clm", id: string | null = null): string | null {
+  return id === null || isId(prefix, id) ? id : "none";
 }
 
 /**
@@ -87,6 +94,34 @@ async function readFeed(
       return { ...slice, events: slice.events.slice(0, limit), hasMore: isFull || !drained };
     }
   }
+}
+
+/**
+ * The newest events are in the outbox, so the first page waits for that to be drained. If that takes
+ * too long the page is empty: going back from anywhere else would skip them.
+ */
+async function readBackwards(
+  db: Database,
+  range: EventRange,
+): Promise<FeedSlice & { hasMore: boolean }> {
+  const { after, limit } = range;
+  const read = (): Promise<FeedSlice> => readEvents(db, { ...range, limit: limit + 1 });
+  let slice = after === PAST_THE_END ? null : await read();
+  if (!slice || after > slice.head) {
+    const drained = await catchUp(db, "inOutbox", LONGEST_CATCH_UP_MS);
+    slice = await read();
+    if (!drained && after > slice.head) return { ...slice, events: [], hasMore: true };
+  }
+  return { ...slice, events: slice.events.slice(0, limit), hasMore: slice.events.length > limit };
+}
+
+/** Works off one part of the backlog. False if the time ran out first. */
+export async function catchUp(db: Database, part: keyof Backlog, ms: number): Promise<boolean> {
+  const deadline = performance.now() + ms;
+  while ((await drainOutbox(db, EVENTS_PER_RUN))[part]) {
+    if (performance.now() > deadline) return false;
+  }
+  return true;
 }
 
 /** Drains the outbox in the background. A short rush goes first; a long one shares the database. */

@@ -2,10 +2,10 @@ import DataLoader from "dataloader";
 import type { Database } from "../../db/database.ts";
 import { readTallies, type OutboxTallies, type StatsQuery } from "../../db/reports/read-stats.ts";
 import { LIMITS } from "../../domain/limits.ts";
-import { statsBetween, type Stats } from "../../domain/stats.ts";
+import { byPeriod, type Tally } from "../../domain/stats.ts";
 
-/** Gives the statistics of each of a query's periods. */
-export type StatsLoader = DataLoader<StatsQuery, Stats[]>;
+/** Gives the tallies of each of a query's periods. */
+export type StatsLoader = DataLoader<StatsQuery, Tally[][]>;
 
 /**
  * Queries that arrive during a read share the next one. So any number of open consoles take about
@@ -15,10 +15,10 @@ export function createStatsLoader(db: Database): StatsLoader {
   let known: OutboxTallies = new Map();
   let reading: Promise<unknown> = Promise.resolve();
 
-  async function read(queries: readonly StatsQuery[]): Promise<Stats[][]> {
+  async function read(queries: readonly StatsQuery[]): Promise<Tally[][][]> {
     const { tallies, outbox } = await readTallies(db, queries, known);
     known = outbox;
-    return queries.map(({ edges }, n) => statsBetween(edges, tallies[n] ?? []));
+    return queries.map(({ edges }, n) => byPeriod(edges, tallies[n] ?? []));
   }
 
   return new DataLoader((queries) => (reading = read(queries)), {

@@ -2,7 +2,7 @@ import { may, type Caller } from "../../domain/caller.ts";
 import { checkOrThrow } from "../../domain/input/check.ts";
 import { timelineEdges, timelineInput } from "../../domain/input/report.ts";
 import type { Period } from "../../domain/period.ts";
-import type { Stats } from "../../domain/stats.ts";
+import { toStats, type Stats } from "../../domain/stats.ts";
 import type { Services } from "../services.ts";
 
 const ALL_TIME = [0, Date.UTC(10_000, 0)];
@@ -13,8 +13,8 @@ export async function findStats(
   couponId: string,
 ): Promise<Stats | null> {
   if (!may(caller, "readReports")) return null;
-  const [stats] = await loaders.stats.load({ couponId, edges: ALL_TIME });
-  return stats as Stats;
+  const [tallies = []] = await loaders.stats.load({ couponId, edges: ALL_TIME });
+  return toStats(tallies);
 }
 
 export async function findTimeline(
@@ -27,5 +27,5 @@ export async function findTimeline(
   const { from, to, step, timeZone } = checkOrThrow(timelineInput, given);
   const edges = timelineEdges(step, timeZone ?? coupon.timeZone ?? "UTC", from, to);
   const periods = await loaders.stats.load({ couponId: coupon.id, edges });
-  return periods.map((stats, n) => ({ start: edges[n] as number, stats }));
+  return periods.map((tallies, n) => ({ start: edges[n] as number, stats: toStats(tallies) }));
 }

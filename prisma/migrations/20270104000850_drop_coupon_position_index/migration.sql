@@ -1,0 +1,1 @@
+DROP INDEX CONCURRENTLY events_coupon_id_position_idx;

@@ -1,0 +1,66 @@
+import { listCoupons, readLifetime } from "../../db/coupons/find.ts";
+import { authorise, type Caller } from "../../domain/caller.ts";
+import type { Coupon } from "../../domain/coupon.ts";
+import { periodAt } from "../../domain/period.ts";
+import { totalsByCurrency, type Totals } from "../../domain/stats.ts";
+import { catchUp } from "../events/feed.ts";
+import type { Services } from "../services.ts";
+
+export interface DailyRange {
+  /** An instant in the first day, and one in the last. */
+  from: number;
+  to: number;
+  timeZone: string;
+}
+
+export interface DailyTotals extends Totals {
+  coupon: Coupon;
+  dayStart: number;
+}
+
+const COUPONS_PER_READ = 200;
+
+/**
+ * The totals of each day and currency in which something happened, a few coupons at a time and the
+ * newest first. No transaction stays open meanwhile, and each coupon is read on one snapshot.
+ */
+export async function* dailyTotals(
+  { db, loaders }: Pick<Services, "db" | "loaders">,
+  caller: Caller,
+  range: DailyRange,
+  only: Coupon | null,
+): AsyncGenerator<DailyTotals[]> {
+  authorise(caller, "readReports");
+  // No server may have run since an upgrade.
+  await catchUp(db, "toRollUp", Infinity);
+  const edges = dayEdges(range, await readLifetime(db));
+
+  async function totalsOf(coupon: Coupon): Promise<DailyTotals[]> {
+    const days = await loaders.stats.load({ couponId: coupon.id, edges });
+    return days.flatMap((tallies, n) =>
+      totalsByCurrency(tallies).map((totals) => ({
+        ...totals,
+        coupon,
+        dayStart: edges[n] as number,
+      })),
+    );
+  }
+
+  if (only) return yield await totalsOf(only);
+  for (let after: string | undefined, hasMore = true; hasMore;) {
+    const page = await listCoupons(db, { first: COUPONS_PER_READ, after, onlyPublic: false });
+    yield (await Promise.all(page.nodes.map(totalsOf))).flat();
+    [after, hasMore] = [page.nodes.at(-1)?.id, page.hasNextPage];
+  }
+}
+
+function dayEdges(
+  { from, to, timeZone }: DailyRange,
+  lifetime: { from: number; to: number },
+): number[] {
+  let edge = periodAt("DAY", timeZone, Math.max(from, lifetime.from)).start;
+  const edges = [edge];
+  while (edge <= Math.min(to, lifetime.to))
+    edges.push((edge = periodAt("DAY", timeZone, edge).end));
+  return edges;
+}
