@@ -33,7 +33,8 @@ export async function prune(options: PruneOptions): Promise<void> {
     const plan = await planPrune(services, request);
     if (options.dryRun) return report(outcome("Would delete", plan.count), plan);
 
-    const progress = startProgress("Pruning", plan.count + plan.heldBack);
+    // An old event can still reach the feed after the count, so the total must not be zero.
+    const progress = startProgress("Pruning", Math.max(plan.count + plan.heldBack, 1));
     let deleted = 0;
     try {
       for await (const count of pruneEvents(services, request)) {
