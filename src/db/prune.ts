@@ -1,7 +1,7 @@
 import { cursorOfEvent, parseEventCursor } from "../domain/event-cursor.ts";
 import type { FeedEvent } from "../domain/event.ts";
 import type { Database, Session } from "./database.ts";
-import { eventAt } from "./events/feed.ts";
+import { eventAt } from "./events/find.ts";
 import { Prisma } from "./generated/client.ts";
 import { addTotals, totals } from "./verify/totals.ts";
 
