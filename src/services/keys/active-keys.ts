@@ -53,9 +53,11 @@ export function createActiveKeys(db: Session): ActiveKeys {
     }
   }
 
-  const refresh = shareRuns(READ_INTERVAL_MS, async () => {
+  const refresh = shareReads(async () => {
     const startedAt = performance.now();
     const keys = await readActiveKeys(db);
+    // A later read has overtaken this one.
+    if (startedAt + LEASE_MS < leaseEndsAt) return;
     byDigest = new Map(keys.map((key) => [key.digest, callerOf(key)]));
     ids = new Set(keys.map(({ id }) => id));
     leaseEndsAt = startedAt + LEASE_MS;
@@ -104,17 +106,18 @@ export function startKeyPoll(keys: ActiveKeys, log: Logger): Stop {
 }
 
 /**
- * Runs the work one at a time, at least `intervalMs` apart. Callers share the next run, never the
- * one in progress, which may have missed what was committed just before they asked.
+ * Callers share the next read, never the one in progress, which may have missed what was committed
+ * just before they asked. It starts when that one ends, or seems to hang on a dead connection.
  */
-function shareRuns(intervalMs: number, work: () => Promise<void>): () => Promise<void> {
+function shareReads(read: () => Promise<void>): () => Promise<void> {
   let next: Promise<void> | undefined;
   let free: Promise<unknown> = Promise.resolve();
   return () =>
     (next ??= free.then(() => {
       next = undefined;
-      const run = work();
-      free = Promise.allSettled([run, sleep(intervalMs)]);
+      const run = read();
+      const ended = Promise.race([run, sleep(LONGEST_WAIT_MS, undefined, { ref: false })]);
+      free = Promise.allSettled([ended, sleep(READ_INTERVAL_MS)]);
       return run;
     }));
 }
