@@ -1,1 +1,63 @@
-export const BACKUP_WORKLOADS = {};
+// Times `coupond backup` beside the running server, and `coupond restore` into a new database.
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { mkdtemp, rm, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { createDatabase } from "../../test/support/postgres.js";
+import { MAIN } from "../../test/support/server.js";
+import { secondsOf } from "../load/timing.js";
+import { withStorage } from "../servers/storage.js";
+import { peakResidentMb } from "../servers/usage.js";
+import { history } from "./history.js";
+
+const COUNT_CLAIMS = "SELECT count(*) FROM claims";
+
+async function timeCommand({ env }, args) {
+  const figure = { table: "job" };
+  const running = promisify(execFile)(process.execPath, [MAIN, ...args], { env });
+  const sample = () => (figure.rss = peakResidentMb(running.child.pid) || figure.rss);
+  const sampler = setInterval(sample, 50);
+  figure.seconds = await secondsOf(() => running).finally(() => clearInterval(sampler));
+  return figure;
+}
+
+async function withBackup(server, work) {
+  const folder = await mkdtemp(join(tmpdir(), "coupond-backup-"));
+  const file = join(folder, "coupond.backup");
+  try {
+    const [{ count }] = await server.sql(COUNT_CLAIMS);
+    return await work(file, { ...(await timeCommand(server, ["backup", file])), count });
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
+const backupProbe = {
+  name: "coupond backup",
+  run: (server) =>
+    withBackup(server, async (file, figure) => {
+      const { size } = await stat(file);
+      return { ...figure, note: `${Math.round(size / figure.count)} bytes a claim` };
+    }),
+};
+
+const restoreProbe = {
+  name: "coupond restore",
+  run(server) {
+    const url = server.env.DATABASE_URL;
+    const postgres = { url, createDatabase: () => createDatabase(url) };
+    return withBackup(server, (file, { count }) =>
+      withStorage({ postgres }, {}, async (target) => {
+        const figure = await timeCommand(target, ["restore", file]);
+        assert.deepEqual(await target.sql(COUNT_CLAIMS), [{ count }]);
+        return { ...figure, count };
+      }),
+    );
+  },
+};
+
+export const BACKUP_WORKLOADS = {
+  backup: { trials: [history], probes: [backupProbe, restoreProbe] },
+};

@@ -5,8 +5,9 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { useApp } from "../support/app.ts";
 import { freshDatabase, migratedDatabase } from "../support/database.ts";
 import { sql } from "../support/postgres.js";
+import { runProcess } from "../support/process.js";
 import { requires } from "../support/requires.ts";
-import { runCli } from "../support/server.js";
+import { MAIN, runCli } from "../support/server.js";
 import { useTempFolders } from "../support/temp-folder.ts";
 import { relationsIn, rowsIn, structureOf, succeed } from "./compare.ts";
 
@@ -116,6 +117,14 @@ describe("a file that will not do", () => {
     expect([code, stderr]).toEqual([1, expect.stringMatching(message)]);
     expect(await relationsIn(DATABASE_URL)).toEqual([]);
   });
+});
+
+test("a backup that the disk has no room for says so, and leaves no file", async () => {
+  const folder = tempFolder();
+  const command = ["-c", 'ulimit -f 1 && exec "$@"', "sh", process.execPath, MAIN, "backup", "x"];
+  const { code, stderr } = await runProcess("/bin/sh", command, { cwd: folder, env: app.env });
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/^coupond: Cannot write x: EFBIG/)]);
+  expect(readdirSync(folder)).toEqual([]);
 });
 
 test("a backup that fails keeps the earlier file", async () => {

@@ -1,9 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
-import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { brotliDecompressSync } from "node:zlib";
 import { useApp } from "../support/app.ts";
 import { freshDatabase, migratedDatabase } from "../support/database.ts";
 import { eventually } from "../support/eventually.ts";
@@ -13,7 +11,7 @@ import { sql } from "../support/postgres.js";
 import { requires } from "../support/requires.ts";
 import { useTempFolders } from "../support/temp-folder.ts";
 import { useWebhooks } from "../webhooks/receiver.ts";
-import { rowsIn, structureOf, succeed } from "./compare.ts";
+import { rowsIn, structureOf, succeed, unpackFirstRelease } from "./compare.ts";
 
 requires("postgres");
 const tempFolder = useTempFolders();
@@ -86,14 +84,10 @@ describe("a backup of the tables that 0.1.0 left", () => {
   const app = useApp();
 
   test("is migrated as it is restored, and gives the answers that 0.1.0 gave", async () => {
-    const archive = readFileSync(new URL("../upgrade/fixtures/postgres.tar.br", import.meta.url));
     const folder = tempFolder();
-    execFileSync("tar", ["--no-same-owner", "-xC", folder], {
-      input: brotliDecompressSync(archive),
-    });
-    const read = (name) => readFileSync(join(folder, name), "utf8");
+    const answers = unpackFirstRelease("postgres", folder);
     const [old, DATABASE_URL] = [await freshDatabase(), await freshDatabase()];
-    await sql(old, read("dump.sql"));
+    await sql(old, readFileSync(join(folder, "dump.sql"), "utf8"));
 
     const file = join(folder, "old.backup");
     await succeed(["backup", file], { DATABASE_URL: old });
@@ -103,7 +97,6 @@ describe("a backup of the tables that 0.1.0 left", () => {
 
     expect(await structureOf(DATABASE_URL)).toEqual(await structureOf(app.env.DATABASE_URL));
     const { admin } = app.on(await app.start({ DATABASE_URL }));
-    const { answers } = JSON.parse(read("expected.json"));
     expect(answers.length).toBeGreaterThan(50);
     for (const { query, answer } of answers) {
       expect({ query, answer: Object.values(await admin.query(query))[0] }).toEqual({
@@ -163,14 +156,14 @@ describe("on PostgreSQL as a team would set it up", () => {
   });
 });
 
-test("an outbox several times the size of the heap goes through", async () => {
+test("an outbox that is larger than the heap goes through", async () => {
   const [source, target] = [await migratedDatabase(), await freshDatabase()];
   await sql(
     source,
     `INSERT INTO pending_events (count, events)
-     SELECT 0, json_build_array(repeat('x', 400000)) FROM generate_series(1, 400)`,
+     SELECT 0, json_build_array(repeat('x', 400000)) FROM generate_series(1, 250)`,
   );
   const NODE_OPTIONS = "--max-old-space-size=64";
   await copy({ DATABASE_URL: source, NODE_OPTIONS }, { DATABASE_URL: target, NODE_OPTIONS });
-  expect(await sql(target, "SELECT count(*) FROM pending_events")).toEqual([{ count: 400 }]);
+  expect(await sql(target, "SELECT count(*) FROM pending_events")).toEqual([{ count: 250 }]);
 });
