@@ -114,6 +114,32 @@ describe.each([
     },
   );
 
+  test("a timeline is in the coupon's zone unless it names another", async () => {
+    const { id } = await app.newCoupon({ timeZone: "Asia/Tokyo" });
+    const range = { from: "2026-05-01T10:00:00Z", to: "2026-05-01T11:00:00Z", step: "DAY" };
+    expect(await claimsBy(id, range)).toEqual([["2026-04-30T15:00", 0]]);
+  });
+
+  test("a timeline has up to 1,500 buckets, each of which counts towards the cost", async () => {
+    const { id } = await app.newCoupon();
+    const range = { from: "2026-05-01T00:00:00Z", to: "2026-05-02T01:00:00Z", step: "MINUTE" };
+    expect(await timelineOf(service, id, range)).toHaveLength(1500);
+    for (const [change, message] of [
+      [{ to: "2026-05-02T01:00:01Z" }, "at most 1,500 buckets"],
+      [{ to: range.from }, "to must be later than from"],
+      [{ from: "May" }, "from must be a date and time"],
+      [{ timeZone: "+02:00" }, "timeZone must be an IANA time zone"],
+    ]) {
+      await expect(timelineOf(service, id, { ...range, ...change })).rejects.toThrow(message);
+    }
+    const ofMany = (step) =>
+      service.query(`{ coupons(first: 100) { nodes {
+        timeline(from: "${range.from}", to: "${range.to}", step: ${step}) { start }
+      } } }`);
+    await expect(ofMany("MINUTE")).rejects.toMatchObject({ code: "TOO_COMPLEX" });
+    expect((await ofMany("HOUR")).coupons.nodes[0].timeline).toHaveLength(25);
+  });
+
   test("an event that arrives late counts in its own period, and empty periods are listed", async () => {
     const { id } = await app.newCoupon();
     for (const minutes of [[3, 5], [1], [4, 3, 0]]) {

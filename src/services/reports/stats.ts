@@ -1,4 +1,5 @@
 import { may, type Caller } from "../../domain/caller.ts";
+import type { Coupon } from "../../domain/coupon.ts";
 import { checkOrThrow } from "../../domain/input/check.ts";
 import { timelineEdges, timelineInput } from "../../domain/input/report.ts";
 import type { Period } from "../../domain/period.ts";
@@ -20,12 +21,12 @@ export async function findStats(
 export async function findTimeline(
   { loaders }: Pick<Services, "loaders">,
   caller: Caller,
-  coupon: { id: string; timeZone?: string },
+  coupon: Coupon,
   given: { from: unknown; to: unknown; step: Period; timeZone?: string | null },
 ): Promise<{ start: number; stats: Stats }[] | null> {
   if (!may(caller, "readReports")) return null;
   const { from, to, step, timeZone } = checkOrThrow(timelineInput, given);
-  const edges = timelineEdges(step, timeZone ?? coupon.timeZone ?? "UTC", from, to);
+  const edges = timelineEdges(step, timeZone ?? coupon.timeZone, from, to);
   const periods = await loaders.stats.load({ couponId: coupon.id, edges });
   return periods.map((tallies, n) => ({ start: edges[n] as number, stats: toStats(tallies) }));
 }
