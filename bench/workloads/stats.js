@@ -39,10 +39,17 @@ const reads = [
     const range = `from: "${from}", to: "${to}", step: DAY, timeZone: "Asia/Kathmandu"`;
     return [
       `{ coupon(id: "${couponId}") { timeline(${range}) { start ${STATS} } } }`,
-      ({ timeline }) => assert.equal(timeline.reduce((sum, { stats }) => sum + stats.claims, 0), count),
+      ({ timeline }) =>
+        assert.equal(
+          timeline.reduce((sum, { stats }) => sum + stats.claims, 0),
+          count,
+        ),
     ];
   }),
-  probe("A page of coupons with stats", () => [`{ coupons { nodes { ${STATS} } } }`, hasLength(PAGE)]),
+  probe("A page of coupons with stats", () => [
+    `{ coupons { nodes { ${STATS} } } }`,
+    hasLength(PAGE),
+  ]),
   probe("A search for one coupon", async (server) => {
     const search = `{ coupons(search: "été ind") { nodes { id name } } }`;
     if ((await server.call(search)).nodes.length === 0) {
@@ -78,7 +85,11 @@ const report = {
   name: "coupond report",
   async run({ env }, { couponId }) {
     const seconds = await secondsOf(async () => {
-      const { stdout, stderr } = await runProcess(process.execPath, [MAIN, "report", "--format", "csv"], { env });
+      const { stdout, stderr } = await runProcess(
+        process.execPath,
+        [MAIN, "report", "--format", "csv"],
+        { env },
+      );
       assert(stdout.includes(couponId), `coupond report left the coupon out: ${stderr}`);
     });
     return { table: "job", seconds };

@@ -31,12 +31,21 @@ const READS = {
   stats: [STATS_READ, () => statsOf(service, couponId)],
   "a timeline": [
     STATS_READ,
-    () => timelineOf(service, couponId, { from: "2026-01-01T00:00:00Z", to: "2026-04-01T00:00:00Z", step: "MONTH" }),
+    () =>
+      timelineOf(service, couponId, {
+        from: "2026-01-01T00:00:00Z",
+        to: "2026-04-01T00:00:00Z",
+        step: "MONTH",
+      }),
   ],
   "a search": ["search_text", () => service.coupons({ search: "ÉTÉ ind" })],
   "a coupon's events": events(() => ({ couponId })),
   "a coupon's latest events": events(() => ({ couponId, newestFirst: true })),
-  "a coupon's latest edits": events(() => ({ couponId, types: ["coupon.created", "coupon.updated"], newestFirst: true })),
+  "a coupon's latest edits": events(() => ({
+    couponId,
+    types: ["coupon.created", "coupon.updated"],
+    newestFirst: true,
+  })),
   "a coupon's reversals": events(() => ({ couponId, types: ["claim.reversed"] })),
   "the latest reversals": events(() => ({ types: ["claim.reversed"], newestFirst: true })),
   "the first reversals": events(() => ({ types: ["claim.reversed"] })),
@@ -65,12 +74,16 @@ test("events that were stored earlier count at once, and are rolled up in steps"
   const [{ version }] = await app.sql("SELECT version FROM event_consumers WHERE name = 'stats'");
   const totals = new Set();
   await eventually(async () => {
-    const done = await app.count("event_consumers, event_feed WHERE name = 'stats' AND position = head");
+    const done = await app.count(
+      "event_consumers, event_feed WHERE name = 'stats' AND position = head",
+    );
     totals.add((await statsOf(service, couponId)).claims);
     return done;
   });
   expect([...totals]).toEqual([STORED + 1]);
-  expect(await app.count("event_consumers WHERE name = 'stats' AND version > $1", [version + 1])).toBe(1);
+  expect(
+    await app.count("event_consumers WHERE name = 'stats' AND version > $1", [version + 1]),
+  ).toBe(1);
 }, 60_000);
 
 test.each(Object.keys(READS))("reading %s touches few buffers", async (name) => {

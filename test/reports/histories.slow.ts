@@ -19,7 +19,14 @@ const SCATTER = `
   END $$;
   CREATE TRIGGER scatter BEFORE INSERT ON pending_events FOR EACH ROW EXECUTE FUNCTION scatter()`;
 
-const STEPS = ["reserveClaim", "redeemClaim", "redeemClaim", "adjustRedemption", "reverseRedemption", "cancelClaim"];
+const STEPS = [
+  "reserveClaim",
+  "redeemClaim",
+  "redeemClaim",
+  "adjustRedemption",
+  "reverseRedemption",
+  "cancelClaim",
+];
 
 const life = fc.record({
   coupon: fc.nat(2),
@@ -43,7 +50,8 @@ test("after random concurrent histories with crashes, the statistics equal a rec
   const shoppers = atOnce(8, () =>
     repeat(async () => {
       const { coupon, currency, steps } = lives[lived++ % lives.length];
-      const { id } = (await service.claimCoupon({ couponId: coupons[coupon].id, userId: "ann" })).claim;
+      const { id } = (await service.claimCoupon({ couponId: coupons[coupon].id, userId: "ann" }))
+        .claim;
       for (const [step, subtotal] of steps) {
         await service[step]({ id, orderId: id, order: { id, subtotal, currency } });
       }

@@ -48,7 +48,9 @@ export async function expectRecount(client, couponId, timeZone) {
   const { format } = new Intl.DateTimeFormat("en", { timeZone });
   for (const { start, stats } of days) {
     const day = format(new Date(start));
-    expect(stats).toEqual(recount(events, ({ occurredAt }) => format(new Date(occurredAt)) === day));
+    expect(stats).toEqual(
+      recount(events, ({ occurredAt }) => format(new Date(occurredAt)) === day),
+    );
   }
   return days;
 }

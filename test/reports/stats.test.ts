@@ -140,6 +140,18 @@ describe.each([
     expect((await ofMany("HOUR")).coupons.nodes[0].timeline).toHaveLength(25);
   });
 
+  test("an order's lines count towards the cost of each quote that reads them", async () => {
+    const quotes = (length) =>
+      app.user("ann").query(
+        `query ($lines: [OrderLineInput!]) { coupons(first: 200) { nodes {
+          discount { quote(subtotal: ${length}, currency: "USD", lines: $lines) { amountOff } }
+        } } }`,
+        { lines: Array(length).fill({ amount: 1, tags: ["a"] }) },
+      );
+    expect((await quotes(10)).coupons.nodes[0].discount.quote.amountOff).toBe(1);
+    await expect(quotes(300)).rejects.toMatchObject({ code: "TOO_COMPLEX" });
+  });
+
   test("an event that arrives late counts in its own period, and empty periods are listed", async () => {
     const { id } = await app.newCoupon();
     for (const minutes of [[3, 5], [1], [4, 3, 0]]) {

@@ -16,29 +16,43 @@ export const timelineInput = range
   });
 
 const HOUR = 3_600_000;
-const SHORTEST_MS = { MINUTE: 60_000, HOUR, DAY: 24 * HOUR, WEEK: 168 * HOUR, MONTH: 672 * HOUR };
+/** A month counts as its shortest. */
+const USUAL_MS = { MINUTE: 60_000, HOUR, DAY: 24 * HOUR, WEEK: 168 * HOUR, MONTH: 672 * HOUR };
 
 /** About how many buckets a timeline has at most, from arguments that are not yet checked. */
 export function mostBuckets(given: unknown): number {
   const { data } = range.safeParse(given);
   if (!data) return 1;
-  const buckets = Math.ceil((data.to - data.from) / SHORTEST_MS[data.step]) + 1;
+  const buckets = Math.ceil((data.to - data.from) / USUAL_MS[data.step]) + 1;
   return Math.min(Math.max(buckets, 1), LIMITS.timelineBuckets);
 }
 
-/** Every coupon of a list asks for the same ones. */
+/**
+ * An edge takes about 0.1 ms to work out. Every coupon of a list asks for the same range, and a
+ * console that polls asks for the same periods, so they are kept under both.
+ */
 const recentEdges = new LRUCache<string, number[]>({ max: 100 });
 
 /** The start of each period that overlaps the range, and the end of the last. */
 export function timelineEdges(step: Period, zone: string, from: number, to: number): number[] {
-  const { start } = periodAt(step, zone, from);
-  const key = `${step} ${zone} ${start} ${periodAt(step, zone, to - 1).end}`;
-  const edges = recentEdges.get(key) ?? [start];
-  for (let end = edges.at(-1) as number; end < to;) {
-    if (edges.length > LIMITS.timelineBuckets) throw tooManyBuckets();
-    edges.push((end = periodAt(step, zone, end).end));
-  }
-  recentEdges.set(key, edges);
+  const remember = (start: number, end: number, work: () => number[]): number[] => {
+    const key = `${step} ${zone} ${start} ${end}`;
+    const edges = recentEdges.get(key) ?? work();
+    recentEdges.set(key, edges);
+    return edges;
+  };
+  // No period is a fifth longer than its usual length, so this many can be refused uncounted.
+  if (to - from > 1.2 * USUAL_MS[step] * LIMITS.timelineBuckets) throw tooManyBuckets();
+
+  const edges = remember(from, to, () => {
+    const [{ start }, { end }] = [periodAt(step, zone, from), periodAt(step, zone, to - 1)];
+    return remember(start, end, () => {
+      const found = [start];
+      for (let edge = start; edge < end;) found.push((edge = periodAt(step, zone, edge).end));
+      return found;
+    });
+  });
+  if (edges.length - 1 > LIMITS.timelineBuckets) throw tooManyBuckets();
   return edges;
 }
 

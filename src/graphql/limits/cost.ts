@@ -13,15 +13,22 @@ export const USER_WEIGHTS = new Map([
   ["description", 15],
   ["quote", 10],
   ["checkCode", 20],
+  ["itemTags", 10],
+  ["excludedTags", 10],
 ]);
 
 /** End users are never shown these. */
 export const KEY_WEIGHTS = new Map([...USER_WEIGHTS, ["metadata", 60], ["data", 60], ["stats", 5]]);
 
-/** Introspection's lists take no `first`; these are about their lengths in this schema. */
+/** About how long the lists are that take no `first`. The first two are introspection's. */
 const FIXED_LENGTHS = new Map([
   ["types", 20],
   ["fields", 5],
+  ["otherCurrencies", 3],
+  ["periodLimits", 3],
+  ["budgets", 3],
+  ["amounts", 3],
+  ["keys", 100],
 ]);
 
 type Arguments = (name: string) => unknown;
@@ -56,6 +63,27 @@ const SIZED_BY = new Map([
   ["timeline", { length: timelineLength, row: 5 }],
 ]);
 
+const countOf = (items: unknown): number => (Array.isArray(items) ? items.length : 0);
+
+function linesAndTags(lines: unknown): number {
+  // GraphQL takes a lone item for a list of one.
+  const listed = [lines ?? []].flat() as ({ tags?: unknown } | null)[];
+  return listed.reduce((cost, line) => cost + 1 + countOf(line?.tags), 0);
+}
+
+function codesToGenerate(count: unknown): number {
+  return typeof count === "number" ? Math.min(Math.max(count, 0), LIMITS.codesPerCall) : 0;
+}
+
+/** Fields whose work grows with an argument. One variable can feed any number of them. */
+const INPUT_COSTS = new Map<string, (given: Arguments) => number>([
+  ["quote", (given) => linesAndTags(given("lines"))],
+  ["checkCode", (given) => linesAndTags((given("order") as { lines?: unknown } | null)?.lines)],
+  ["generateCodes", (given) => codesToGenerate(given("count"))],
+  ["addCodes", (given) => countOf(given("codes"))],
+  ["revokeCodes", (given) => countOf(given("codes"))],
+]);
+
 /** Does once what it can without the variables, since the result is asked on every request. */
 export function costOf({ operation, roots }: Outline, weights: Map<string, number>): Cost {
   const defaults = new Map(
@@ -63,7 +91,12 @@ export function costOf({ operation, roots }: Outline, weights: Map<string, numbe
   );
 
   function resolve(value: ValueNode | undefined, variables: Variables): unknown {
-    if (value?.kind === Kind.LIST) return value.values;
+    if (value?.kind === Kind.LIST) return value.values.map((it) => resolve(it, variables));
+    if (value?.kind === Kind.OBJECT) {
+      return Object.fromEntries(
+        value.fields.map((it) => [it.name.value, resolve(it.value, variables)]),
+      );
+    }
     if (value?.kind !== Kind.VARIABLE) return value && valueFromASTUntyped(value);
     const name = value.name.value;
     if (variables && Object.hasOwn(variables, name)) return variables[name];
@@ -83,6 +116,8 @@ export function costOf({ operation, roots }: Outline, weights: Map<string, numbe
       const inner = total(children);
       const sized = SIZED_BY.get(name);
       fixed += weights.get(name) ?? 1;
+      const inputCost = INPUT_COSTS.get(name);
+      if (inputCost) varying.push((variables) => inputCost(argumentsOf(field, variables)));
       if (sized) {
         const { length, row } = sized;
         varying.push(
