@@ -84,11 +84,11 @@ function mostShareALength(codes: string[]): boolean {
 export function judgeTopCell(cell: string, below: string[]): "code" | "heading" | "unsure" {
   const text = codeIn(cell);
   const codes = below.filter(holdsCode).map(codeIn);
+  if (text === "" || text.startsWith("# ")) return "heading";
   if (!holdsCode(text)) {
     const hasWords = /\p{Letter}\p{Lowercase}{2}|\p{Letter}{3}.* \p{Letter}{3}|\p{Lo}/u.test(text);
-    const isDamaged =
-      isAlikeAny(text.replace(/[^\w-]/g, ""), codes) || codes.length < below.length / 2;
-    return text === "" || (hasWords && !isDamaged) ? "heading" : "code";
+    const isDamaged = /^\S*\d\S*$/.test(text) || isAlikeAny(text.replace(/[^\w-]/g, ""), codes);
+    return hasWords && !isDamaged && codes.length > 0 ? "heading" : "code";
   }
   if (HEADING_WORD.test(text) && !codes.some((code) => HEADING_WORD.test(code))) return "unsure";
   return isAlikeAny(text, codes) || (hasDigit(text) && !mostShareALength(codes))

@@ -15,7 +15,8 @@ const NO = oneOf(
 const GOOD =
   oneOf(`unused unredeemed unclaimed unassigned not.?(used|redeemed) active available valid
   new enabled publish(ed)? open ready live scheduled aktiv ()`);
-const SPENT = oneOf(`used redeemed claimed consumed spent expired inactive deactivated disabled
+const SPENT =
+  oneOf(`used redeemed claimed consumed spent expired inactive deactivated disabled blocked
   unpublished draft revoked void(ed)? cancell?ed deleted archived eingelöst abgelaufen`);
 
 // These are matched against the `nameKey` of a column's name.

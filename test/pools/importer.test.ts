@@ -29,6 +29,7 @@ test.each([
   ["CR alone, mixed with LF", `coupon_code\r${CODES[0]}\r${CODES[1]}\n${CODES[2]}`],
   ["padding and empty rows", `\n\n code ,\n,\n${rows((code) => `\u00a0${code}\t ,\n`)}`],
   ["a title above a bare list", `Spring mailing, 2027\n\n${bare}`],
+  ["more notes than codes", `${"# Exported: 2027-01-04\n".repeat(8)}${bare}`],
   ["titles above the header", `Vouchers\nExported 4 January\nReport\nCode\n${bare}`],
   ["a title of two cells", `Vouchers,2027\nId,Code,Note\n${rows((code, n) => `${n},${code},hi`)}`],
   ["a lone header of an unknown name", `Numéro de série\n${bare}`],
@@ -149,7 +150,7 @@ test("names each bad row by its line, counting the lines inside quotes", async (
   );
 });
 
-test.each(["4.00112E+11", "TEA -7KQ9", "Tea-7kq9!"])(
+test.each(["4.00112E+11", "TEA -7KQ9", "Tea-7kq9!", "Café-2027"])(
   "reports a damaged first line, %s, and does not pass over it",
   async (first) => {
     expect((await check(`${first}\n${bare}`)).problems).toMatchObject([{ line: 1 }]);

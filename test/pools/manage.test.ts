@@ -147,6 +147,20 @@ describe("revokeCodes", () => {
   });
 });
 
+test("a used code lists its claim, keeps it when revoked, and does not come back", async () => {
+  const { coupon, couponId, batchId } = await newPool(["spent-1", "spare-2"]);
+  const { claim } = await service.claimCode({ code: "spent-1", userId: "ann" });
+  expect((await admin.revokeCodes({ couponId, batchId })).changed).toBe(1);
+  expect((await codePage(admin, coupon, { status: "USED" })).nodes).toEqual([
+    { code: "spent-1", status: "USED", batchId, claim: { id: claim.id } },
+  ]);
+  expect((await poolEvents(couponId)).at(-1).data).toMatchObject({ revoked: 1, revokedUsed: 1 });
+
+  await service.cancelClaim({ id: claim.id });
+  expect(await codesOf(app, coupon, { status: "REVOKED" })).toEqual(["spent-1", "spare-2"]);
+  expect(await poolOf(admin, coupon)).toEqual({ total: 2, unused: 0 });
+});
+
 test("an archived coupon takes no codes, but its codes can be revoked", async () => {
   const { couponId, batchId } = await newPool(["old-1"]);
   await admin.archiveCoupon({ id: couponId });
@@ -199,9 +213,10 @@ test("the list pages in order, and refuses another list's cursor", async () => {
 });
 
 describe("codes are secrets", () => {
-  test("service keys and end users can neither list nor change them, and end users see no counts", async () => {
+  test("service keys, readers and end users can neither list nor change them, and end users see no counts", async () => {
     const { coupon, couponId, batchId } = await newPool(["private-1"]);
-    for (const client of [service, app.user("ann")]) {
+    const reader = app.bearer((await admin.createKey({ name: "Charts", role: "READER" })).secret);
+    for (const client of [service, reader, app.user("ann")]) {
       for (const call of [
         () => codePage(client, coupon),
         () => client.addCodes({ couponId, codes: ["private-1"] }),
@@ -217,6 +232,7 @@ describe("codes are secrets", () => {
   test("none reaches an event, the log, a metric or an error, even when the database refuses it", async () => {
     const { couponId } = await newPool(["hush1", "hush2"]);
     await admin.revokeCodes({ couponId, codes: ["hush1"] });
+    await service.claimCode({ code: "hush2", userId: "ann" });
     await app.sql("ALTER TABLE pool_codes ADD CONSTRAINT planted CHECK (code <> 'hush3')");
     const failure = await admin.addCodes({ couponId, codes: ["hush3"] }).catch(String);
     expect(failure).toContain("INTERNAL_SERVER_ERROR");
@@ -225,11 +241,12 @@ describe("codes are secrets", () => {
       failure,
       malformed: await admin.addCodes({ couponId, codes: ["hush 4"] }),
       unknown: await admin.revokeCodes({ couponId, codes: ["hush5"] }),
-      events: await poolEvents(couponId),
+      used: await service.claimCode({ code: "hush2", userId: "bob" }),
+      events: (await admin.events({ couponId })).nodes,
       metrics: (await send(`${app.url}/metrics`, { headers })).text,
       log: app.servers[0].lines.join("\n"),
     };
-    expect(seen.events).toHaveLength(2);
+    expect(seen.events).toHaveLength(4);
     expect(seen.metrics).toContain("addCodes");
     expect(seen.log).toContain("planted");
     expect(JSON.stringify(seen)).not.toMatch(/hush/i);

@@ -1,9 +1,8 @@
-import { describe, expect, test } from "@jest/globals";
-import pg from "pg";
+import { beforeAll, describe, expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
-import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
+import { pausedWrites, waitingForLocks, whileLocked } from "../support/row-lock.ts";
 import { codesOf, numbered, poolOf } from "./pool.ts";
 
 // The callers take the two instances in turn.
@@ -80,18 +79,35 @@ describe("on two instances", () => {
 });
 
 describe("while an import is inserting", () => {
-  /** Holds the import up at its last code, with a row that is not committed, while `work` runs. */
+  beforeAll(() =>
+    app.sql(`
+      CREATE TABLE pause ();
+      CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        WHILE EXISTS (SELECT FROM pause) LOOP PERFORM pg_sleep(0.01); END LOOP;
+        RETURN NULL;
+      END $$;
+      CREATE TRIGGER pause AFTER INSERT ON pool_codes FOR EACH STATEMENT EXECUTE FUNCTION pause()`),
+  );
+
+  /** Pauses the import between its insert and its commit, while `work` runs. */
   async function duringImport(coupon, codes, work) {
-    const client = new pg.Client(app.env.DATABASE_URL);
-    await client.connect();
-    await client.query("BEGIN");
-    await client.query("INSERT INTO pool_codes VALUES ($1, '', '', '', 1)", [codes.at(-1)]);
+    await app.sql("INSERT INTO pause DEFAULT VALUES");
     const adding = add(coupon, codes);
-    await eventually(() => waitingForLocks(app))
+    await eventually(() => pausedWrites(app))
       .then(work)
-      .finally(() => client.end());
+      .finally(() => app.sql("DELETE FROM pause"));
     return adding;
   }
+
+  test("a promo code with the text of one of its codes waits, and is refused", async () => {
+    let creating;
+    const added = await duringImport(await app.newCoupon(), ["unseen-1"], async () => {
+      let isAnswered = false;
+      creating = create("UNSEEN1").finally(() => (isAnswered = true));
+      await eventually(async () => isAnswered || (await waitingForLocks(app)));
+    });
+    expect([added.added, outcome(await creating)]).toEqual([1, "CODE_TAKEN"]);
+  });
 
   test("its coupon can be claimed, and no claim is lost", async () => {
     const coupon = await app.newCoupon();

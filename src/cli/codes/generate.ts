@@ -8,7 +8,7 @@ import { isRefusal } from "../../domain/result.ts";
 import { generateCodes, refuseGuessable } from "../../services/codes/generate.ts";
 import { resumeBatch } from "../../services/codes/pool.ts";
 import { counted, numeral, startProgress } from "../output.ts";
-import { addChunk, withCoupon } from "./pool.ts";
+import { addChunk, chunkSize, withCoupon } from "./pool.ts";
 
 export interface GenerateOptions {
   count: string;
@@ -46,11 +46,12 @@ export async function generateCommand(named: string, options: GenerateOptions): 
     const refusal = await refuseGuessable(services.db, pattern, total - batch.size);
     if (refusal) throw new OperatorError(`--${refusal.message}`);
 
+    const size = chunkSize();
     const progress = startProgress("Generating", total);
     progress.advance(batch.size);
     try {
-      for (let done = batch.size; done < total; done += LIMITS.codesPerCall) {
-        const count = Math.min(LIMITS.codesPerCall, total - done);
+      for (let done = batch.size; done < total; done += size) {
+        const count = Math.min(size, total - done);
         // Two runs at once make the same calls, and the later of each pair is a replay.
         const idempotencyKey = `${batch.id} after ${done}`;
         const call = { couponId: coupon.id, batchId: batch.id, count, pattern, idempotencyKey };

@@ -8,12 +8,11 @@ import { COMMAND } from "../../domain/caller.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { refuseAdding } from "../../domain/decide-pool.ts";
 import { OperatorError } from "../../domain/fault.ts";
-import { LIMITS } from "../../domain/limits.ts";
 import { addCodes, previewCodes, type Counts } from "../../services/codes/add.ts";
 import { resumeBatch } from "../../services/codes/pool.ts";
 import type { Services } from "../../services/services.ts";
 import { counted, numeral, startProgress } from "../output.ts";
-import { addChunk, withCoupon } from "./pool.ts";
+import { addChunk, chunkSize, withCoupon } from "./pool.ts";
 
 export interface ImportOptions {
   column?: string;
@@ -129,7 +128,7 @@ async function dryRun(
     previewCodes(services, coupon, codes),
   );
   // A code that repeats one in an earlier chunk shows only once that chunk has been written.
-  const bound = report.codes > LIMITS.codesPerCall ? "up to " : "";
+  const bound = report.codes > chunkSize() ? "up to " : "";
   console.log(`Dry run, nothing written: ${bound}${added} to add, ${rest}`);
 }
 
@@ -143,7 +142,7 @@ async function eachChunk(
   const shown: string[] = [];
   const progress = startProgress(label, report.codes);
   try {
-    for await (const codes of readCodes(file, report, LIMITS.codesPerCall)) {
+    for await (const codes of readCodes(file, report, chunkSize())) {
       const { added, existing, taken } = await send(codes);
       sum.added += added;
       sum.existing += existing;

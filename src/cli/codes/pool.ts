@@ -1,8 +1,10 @@
 // What the commands on a pool share.
 import { setTimeout as sleep } from "node:timers/promises";
+import { readConfig } from "../../config.ts";
 import { COMMAND } from "../../domain/caller.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { Contention, Fault, OperatorError } from "../../domain/fault.ts";
+import { LIMITS } from "../../domain/limits.ts";
 import { isRefusal, type CodesResult, type CodesSuccess } from "../../domain/result.ts";
 import { findCoupon, findCouponByCode } from "../../services/coupons/find.ts";
 import type { Services } from "../../services/services.ts";
@@ -23,6 +25,11 @@ export function withCoupon(
       throw new OperatorError("The database is busy or not answering. Run the same command again.");
     });
   });
+}
+
+/** The embedded database has one session, so a server's requests wait for the whole of each call. */
+export function chunkSize(): number {
+  return readConfig().DATABASE_URL ? LIMITS.codesPerCall : 1_000;
 }
 
 const ATTEMPTS = 10;

@@ -1,6 +1,6 @@
 // Codes are checked and inserted under the lock on names. The coupon's row is locked last and
 // briefly, so its claims go on during an import.
-import { findKeysInUse, insertCodes, type Destination } from "../../db/codes/add.ts";
+import { findKeysInUse, insertCodes, type Destination } from "../../db/codes/write.ts";
 import { growBatch } from "../../db/codes/batches.ts";
 import type { Session } from "../../db/database.ts";
 import { lockAdvisory, setLockTimeout } from "../../db/locks.ts";

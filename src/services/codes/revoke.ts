@@ -1,6 +1,7 @@
 import { lockBatch, markRevoked, type Batch } from "../../db/codes/batches.ts";
 import { listCodes } from "../../db/codes/list.ts";
-import { findKeysInPool, revokeKeys } from "../../db/codes/revoke.ts";
+import { readPoolCodes } from "../../db/codes/read.ts";
+import { revokeKeys } from "../../db/codes/write.ts";
 import type { Session } from "../../db/database.ts";
 import type { Transaction } from "../../db/transaction.ts";
 import { authorise, type Caller } from "../../domain/caller.ts";
@@ -76,10 +77,11 @@ async function nextOf(db: Session, batch: Batch): Promise<Selection> {
 
 /** A mistyped code fails the call, or the operator would believe that it had been revoked. */
 async function named(db: Session, couponId: string, codes: string[]): Promise<Selection | Invalid> {
-  const keys = codes.map(poolCodeKey);
-  const inPool = await findKeysInPool(db, couponId, keys);
+  const keys = codes.map((code) => poolCodeKey(code) ?? "");
+  const stored = await readPoolCodes(db, keys);
+  const message = "is not in this coupon's pool";
   const problems = keys.flatMap((key, n) =>
-    inPool.has(key) ? [] : { path: ["codes", String(n)], message: "is not in this coupon's pool" },
+    stored.get(key)?.couponId === couponId ? [] : { path: ["codes", String(n)], message },
   );
-  return problems.length > 0 ? invalid("NOT_FOUND", problems) : { keys: keys as string[] };
+  return problems.length > 0 ? invalid("NOT_FOUND", problems) : { keys };
 }

@@ -1,4 +1,3 @@
-// Both steps run under the lock on names, so what the first finds still holds for the second.
 import { claimCodeKey } from "../../domain/code.ts";
 import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
@@ -14,7 +13,10 @@ export interface Destination {
   after: number;
 }
 
-/** Those of the pool keys that are in use: by a coupon's pool, or (null) as a promo or claim code. */
+/**
+ * Those of the pool keys that are in use: by a coupon's pool, or (null) as a promo or claim code.
+ * Under the lock on names, the others stay free until the commit.
+ */
 export async function findKeysInUse(
   db: Session,
   keys: string[],
@@ -42,4 +44,16 @@ export async function insertCodes(
     SELECT key, code, ${couponId}, ${batchId}, ${after}::int + ordinality
     FROM unnest(${textArray(codes.keys())}, ${textArray(codes.values())})
       WITH ORDINALITY AS given(key, code)`);
+}
+
+/** Their coupon must be locked first. Counts those that it changed, unused and used apart. */
+export async function revokeKeys(
+  tx: Transaction,
+  keys: string[],
+): Promise<{ revoked: number; revokedUsed: number }> {
+  const { rows } = await tx.query<{ used: boolean }>(sql`
+    UPDATE pool_codes SET revoked = true WHERE key = ANY(${textArray(keys)}) AND NOT revoked
+    RETURNING claim_id IS NOT NULL AS used`);
+  const revokedUsed = rows.filter(({ used }) => used).length;
+  return { revoked: rows.length - revokedUsed, revokedUsed };
 }
