@@ -96,11 +96,9 @@ describe("addCodes", () => {
 
   test("takes 10,000 codes in a call, and no more", async () => {
     const { id } = await app.newCoupon();
-    const add = (count) =>
-      admin.query(`mutation { addCodes(couponId: "${id}", codes: ${JSON.stringify(numbered("many", count))}) {
-        ... on CodesSuccess { added } } }`);
+    const add = (count) => admin.addCodes({ couponId: id, codes: numbered("many", count) });
     await expect(add(10_001)).rejects.toMatchObject({ code: "TOO_COMPLEX" });
-    expect((await add(10_000)).addCodes.added).toBe(10_000);
+    expect((await add(10_000)).added).toBe(10_000);
   });
 
   test("finds neither an unknown coupon nor another coupon's batch", async () => {
