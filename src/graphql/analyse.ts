@@ -28,8 +28,8 @@ export interface Operation {
   /** The root field's name if there is just one, leaving `__typename` aside. */
   onlyField: string | undefined;
   introspects: boolean;
-  /** Whether a root field's own selection has `claims`. */
-  selectsClaims: boolean;
+  /** One of `COUPON_LISTS` that a root field's own selection has. */
+  selectedList: string | undefined;
   keyCost: Cost;
   userCost: Cost;
   /** An upper estimate of what compiling it would add to the document's `bytes`. */
@@ -37,6 +37,9 @@ export interface Operation {
   runs: number;
   compiled?: Compiled;
 }
+
+/** The fields of a coupon that each take a query of their own. */
+const COUPON_LISTS = new Set(["claims", "codes", "timeline"]);
 
 /** Bytes of heap, rounded up. test/limits/retention.slow.ts holds them against the real heap. */
 const BYTES = {
@@ -90,9 +93,9 @@ function describe(outline: Outline): Operation {
     type: operation.operation,
     onlyField: names.length === 1 ? names[0] : undefined,
     introspects: names.some((name) => name.startsWith("__")),
-    selectsClaims: roots.some(({ children }) =>
-      children.some(({ field }) => field.name.value === "claims"),
-    ),
+    selectedList: roots
+      .flatMap(({ children }) => children.map(({ field }) => field.name.value))
+      .find((name) => COUPON_LISTS.has(name)),
     keyCost: costOf(outline, KEY_WEIGHTS),
     userCost: costOf(outline, USER_WEIGHTS),
     compiledBytes:

@@ -22,7 +22,7 @@ export interface Loaders {
   couponByCode: DataLoader<string, Coupon | null>;
   claim: DataLoader<string, Claim | null>;
   claimByCode: DataLoader<string, Claim | null>;
-  claimOfOrder: DataLoader<string, Claim | null>;
+  claimsOfOrder: DataLoader<string, Claim[] | null>;
   poolCode: DataLoader<string, PoolCode | null>;
   codeCheck: DataLoader<CodeRequest, CodeCheck>;
   claimsOfCoupon: DataLoader<CouponClaims, Promise<Page<Claim>>>;
@@ -42,7 +42,7 @@ export function createLoaders(db: Database): Loaders {
     couponByCode: byKey((codes) => readCoupons(db, "code_key", codes)),
     claim: byKey((ids) => readClaims(db, "id", ids)),
     claimByCode: byKey((codes) => readClaims(db, "code", codes)),
-    claimOfOrder: byKey((orderIds) => readOrderClaims(db, orderIds)),
+    claimsOfOrder: byKey((orderIds) => readOrderClaims(db, orderIds)),
     poolCode: byKey((keys) => readPoolCodes(db, keys)),
     codeCheck: new DataLoader(
       async (requests) => checkCodes(await readSnapshot(db, requests, 1), requests),

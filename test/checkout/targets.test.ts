@@ -70,6 +70,19 @@ test("an order takes one claim on its goods and one on its shipping", async () =
   expect(results[2].current.id).toBe(results[0].claim.id);
 });
 
+test("each of an order's two holds is found by its code after the coupon has lost it", async () => {
+  const discounts = [{ percentOff: 100, appliesTo: "SHIPPING" }, { percentOff: 10 }];
+  const coupons = await Promise.all(discounts.map((discount) => newPromo(app, { discount })));
+  const order = anOrder({ shipping: 900 });
+  for (const { id, code } of coupons) {
+    await app.service.reserveCode({ code, userId: order.id, order });
+    await app.admin.updateCoupon({ id, match: "ANY", patch: { code: null } });
+  }
+  expect((await Promise.all(coupons.map((it) => redeem(it, order)))).map(taken)).toEqual([
+    900, 500,
+  ]);
+});
+
 test("other lines or shipping update a hold and a redemption, at the same subtotal", async () => {
   const coupon = await newPromo(app, { discount: { percentOff: 10, itemTags: ["kites"] } });
   const { id } = await walletClaim(app, coupon);

@@ -42,6 +42,17 @@ describe("a typed pool code", () => {
     expect(await poolOf(coupon)).toEqual({ total: 2, unused: 1 });
   });
 
+  test("finds its coupon, and then its claim, for those who may see them", async () => {
+    const { id, codes } = await newPool(1);
+    const [code, ann, bob] = [codes[0], app.user("cy"), app.user("di")];
+    const lookUp = async (client) =>
+      [await client.couponByCode({ code }), await client.claimByCode({ code })].map((it) => it?.id);
+    expect(await lookUp(bob)).toEqual([id, undefined]);
+    const { claim } = await ann.claimCode({ code });
+    expect(await lookUp(ann)).toEqual([id, claim.id]);
+    expect(await lookUp(bob)).toEqual([undefined, undefined]);
+  });
+
   test("is not found with a zero for its O", async () => {
     const { codes } = await newPool(1);
     expect((await app.service.checkCode({ code: codes[0].replace("O", "0") })).reason).toBe(

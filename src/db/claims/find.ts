@@ -29,16 +29,18 @@ export async function readClaims(
   return new Map(rows.map((row) => [row[by], toClaim(row, now)]));
 }
 
-/** For each order, the claim that it holds or has spent, if any. */
+/** For each order, the claims that it holds or has spent, if any. */
 export async function readOrderClaims(
   db: Session,
   orderIds: Iterable<string>,
-): Promise<Map<string, Claim>> {
+): Promise<Map<string, Claim[]>> {
   const { rows, now } = await db.query<ClaimRow>(sql`
     SELECT * FROM claims
     WHERE order_id = ANY(${textArray(orderIds)}) AND (reserved_until <= now()) IS NOT TRUE
     ORDER BY order_id`);
-  return new Map(rows.map((row) => [row.order_id, toClaim(row, now)]));
+  const byOrder = new Map(rows.map((row): [string, Claim[]] => [row.order_id, []]));
+  for (const row of rows) byOrder.get(row.order_id)?.push(toClaim(row, now));
+  return byOrder;
 }
 
 /** The ids of a coupon's claims that are not spent or cancelled, or of those that expire too soon. */

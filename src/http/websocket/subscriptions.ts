@@ -62,8 +62,9 @@ function checkOperation({ operation, cost }: Prepared): void {
     throw new Fault("BAD_REQUEST", "The socket is for subscriptions. Send the rest over HTTP.");
   }
   // It would be read for every subscriber on every change.
-  if (operation.selectsClaims) {
-    throw new Fault("TOO_COMPLEX", "A subscription cannot select `claims`. Query them over HTTP.");
+  if (operation.selectedList) {
+    const message = `A subscription cannot select \`${operation.selectedList}\`. Query it over HTTP.`;
+    throw new Fault("TOO_COMPLEX", message);
   }
   if (cost > LIMITS.subscriptionCost) {
     throw tooComplex(`a subscription's cost, with ${cost} values`, LIMITS.subscriptionCost);

@@ -1,7 +1,7 @@
 import { listClaims, type ClaimFilter } from "../../db/claims/find.ts";
 import { authorise, canSeeClaim, requireKnown, type Caller } from "../../domain/caller.ts";
 import type { Claim } from "../../domain/claim.ts";
-import { claimCodeKey } from "../../domain/code.ts";
+import { claimCodeKey, poolCodeKey } from "../../domain/code.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { isId } from "../../domain/id.ts";
 import { checkOrThrow } from "../../domain/input/check.ts";
@@ -20,6 +20,7 @@ export async function findClaim(
   return claim && canSeeClaim(caller, claim) ? claim : null;
 }
 
+/** By its own code, or by the pool code that it has. */
 export async function findClaimByCode(
   { loaders, limitWrongCodes }: Pick<Services, "loaders" | "limitWrongCodes">,
   caller: Caller,
@@ -27,7 +28,12 @@ export async function findClaimByCode(
 ): Promise<Claim | null> {
   requireKnown(caller);
   const code = claimCodeKey(typed);
-  const stored = code && (await loaders.claimByCode.load(code));
+  const poolKey = poolCodeKey(typed);
+  const [byOwnCode, poolCode] = await Promise.all([
+    code ? loaders.claimByCode.load(code) : null,
+    poolKey ? loaders.poolCode.load(poolKey) : null,
+  ]);
+  const stored = byOwnCode ?? (poolCode?.claimId && (await loaders.claim.load(poolCode.claimId)));
   const claim = stored && canSeeClaim(caller, stored) ? stored : null;
   await limitWrongCodes(caller, claim ? 0 : 1);
   return claim;

@@ -54,12 +54,12 @@ async function lookUp(
 
   // The code that the order already has is no guess, even if its coupon has since lost it.
   const ordersOwn = async (): Promise<CodeTarget | null> => {
-    const claim = orderId && isKey(caller) && (await services.loaders.claimOfOrder.load(orderId));
-    if (!claim) return null;
-    const isSame =
-      wasTakenWith(claim, { promoKey, poolKey: poolCodeKey(code) }) ||
-      claim.code === claimCodeKey(code);
-    return isSame ? { couponId: claim.couponId, named: { claimId: claim.id } } : null;
+    const claims = orderId && isKey(caller) && (await services.loaders.claimsOfOrder.load(orderId));
+    const keys = { promoKey, poolKey: poolCodeKey(code) };
+    const claim = (claims || []).find(
+      (it) => wasTakenWith(it, keys) || it.code === claimCodeKey(code),
+    );
+    return claim ? { couponId: claim.couponId, named: { claimId: claim.id } } : null;
   };
   const own = target ? null : await ordersOwn();
   if (own) return own;
