@@ -82,13 +82,43 @@ describe("a small coupon", () => {
     const lines = (await app.cli(["export", " kite-7 "])).stdout.split("\r\n");
     expect(lines).toEqual([
       expect.stringMatching(/^\ufeffid,couponId,code,userId,status,/),
-      expect.stringMatching(/,'=1\+1,REDEEMED,.*,'123456789E12,.*,150,23,127,USD$/),
+      expect.stringMatching(/,'=1\+1,REDEEMED,.*,'123456789E12,.*,150,23,127,USD,,0,GOODS,,,$/),
       expect.stringContaining(',"Zoë, ""李"" 🎟",AVAILABLE,'),
       expect.stringMatching(/,'0012,.*,'9007199254740991,/),
       expect.stringContaining(",RESERVED,"),
       expect.stringContaining(",CANCELLED,"),
       "",
     ]);
+  });
+
+  test("pool codes, shipping and the discount's reach follow the columns of 0.1.0", async () => {
+    const terms = {
+      appliesTo: "SHIPPING",
+      itemTags: ["a;=1", "b"],
+      excludedTags: ["gift"],
+      otherCurrencies: [{ currency: "EUR", amountOff: 400 }],
+    };
+    const discount = { amountOff: 500, currency: "USD", ...terms };
+    const { id } = await app.newCoupon({ discount });
+    await app.admin.addCodes({ couponId: id, codes: ["001234567890"] });
+    const lines = [{ amount: 3000, tags: ["b"] }];
+    const order = { id: "shipped", subtotal: 3000, shipping: 700, currency: "USD", lines };
+    await app.service.redeemCode({ code: "001234567890", userId: "ann", order });
+
+    const [record] = records((await app.cli(["export", id, "--format", "jsonl"])).stdout);
+    expect(record).toMatchObject({
+      poolCode: "001234567890",
+      shipping: 700,
+      total: 3200,
+      ...terms,
+    });
+    const [header, row] = (await app.cli(["export", id])).stdout.split("\r\n");
+    expect(header.slice(1).split(",")).toEqual([
+      ...["id", "couponId", "code", "userId", "status", "version", "countsAsIssued", "claimedAt"],
+      ...["expiresAt", "orderId", "reservedUntil", "redeemedAt", "subtotal", "amountOff", "total"],
+      ...["currency", "poolCode", "shipping", ...Object.keys(terms)],
+    ]);
+    expect(row).toContain(`,3000,500,3200,USD,'001234567890,700,SHIPPING,"[""a;'=1"",""b""]",`);
   });
 
   test("a coupon with no claims gives the header alone", async () => {
