@@ -144,7 +144,7 @@ test("amounts are read in ISO 4217's minor units", async () => {
   const { offer } = await visit("hal");
   for (const [name, headline] of Object.entries({ ...HEADLINES, Odd: "HUF 1,500.50 off" })) {
     const text = await offer(name).card.locator(".stub").textContent();
-    expect(text.replace(/\s/g, " ")).toBe(headline);
+    expect(text).toBe(headline);
   }
 });
 
@@ -159,6 +159,22 @@ test("the wallet follows a claim from another tab, and one that is redeemed", as
   const [{ id }] = (await admin.claims({ couponId })).nodes;
   await admin.redeemClaim({ id, order: { id, subtotal: 5000, currency: "USD" } });
   await soon(wallet.getByText("Used", { exact: true }));
+});
+
+test("a discount's reach is stated, and a code that was handed out is the one shown", async () => {
+  const discount = {
+    percentOff: 100,
+    appliesTo: "SHIPPING",
+    itemTags: ["books"],
+    excludedTags: ["rare"],
+  };
+  const { id } = await newCoupon(admin, { name: "Partner", handsOutCodes: true, discount });
+  await admin.addCodes({ couponId: id, codes: ["PARTNER-7Q2X9"] });
+  const { offer, wallet } = await visit("ivy");
+  await offer("Partner").shows("100% off shipping");
+  await offer("Partner").shows("for books only, not for rare");
+  await offer("Partner").press("Claim");
+  expect(await wallet.locator("code").textContent()).toBe("PARTNER-7Q2X9");
 });
 
 test("a wallet of 52 shows them all, and those that can be used first", async () => {

@@ -14,11 +14,19 @@ function money(minorUnits: number, currency: string | null): string {
   return format.format(minorUnits / 10 ** (format.resolvedOptions().maximumFractionDigits ?? 0));
 }
 
-export function headline({ percentOff, amountOff, currency }: TermsFragment): string {
-  return `${amountOff === null ? `${percentOff}%` : money(amountOff, currency)} off`;
+export function headline({ percentOff, amountOff, currency, appliesTo }: TermsFragment): string {
+  const size = amountOff === null ? `${percentOff}%` : money(amountOff, currency);
+  // The stub is narrow, so a line may break after the currency's code.
+  return `${size.replace("\u00a0", " ")} off${appliesTo === "SHIPPING" ? " shipping" : ""}`;
 }
 
-export function smallPrint({ minSubtotal, maxAmountOff, currency }: TermsFragment): string {
-  const orders = minSubtotal ? `orders of ${money(minSubtotal, currency)} or more` : "any order";
-  return `On ${orders}${maxAmountOff ? `, up to ${money(maxAmountOff, currency)} off` : ""}`;
+export function smallPrint(terms: TermsFragment): string {
+  const { minSubtotal, maxAmountOff, currency, itemTags, excludedTags } = terms;
+  const conditions = [
+    minSubtotal ? `On orders of ${money(minSubtotal, currency)} or more` : "On any order",
+    itemTags.length > 0 && `for ${itemTags.join(" or ")} only`,
+    excludedTags.length > 0 && `not for ${excludedTags.join(" or ")}`,
+    maxAmountOff && `up to ${money(maxAmountOff, currency)} off`,
+  ];
+  return conditions.filter(Boolean).join(", ");
 }

@@ -36,14 +36,14 @@ export function Wallet() {
 }
 
 function WalletItem({ claim }: { claim: Claim }) {
-  const { code, status, expiresAt, discount, coupon } = claim;
+  const { code, poolCode, status, expiresAt, discount, coupon } = claim;
   return (
     <li className={isUsable(claim) ? undefined : "past"}>
       <h3>
         {coupon.name} <span>{headline(discount)}</span>
       </h3>
       <p>{smallPrint(discount)}.</p>
-      <code>{code.match(/.{4}/g)?.join("-")}</code>
+      <code>{poolCode ?? code.match(/.{4}/g)?.join("-")}</code>
       <p>{LABELS[status]}</p>
       {expiresAt && isUsable(claim) && <p>Expires {WHEN.format(new Date(expiresAt))}</p>}
     </li>
