@@ -91,6 +91,22 @@ describe("in a rush on two instances", () => {
   });
 });
 
+describe("after pruning", () => {
+  const app = useApp();
+
+  test("the id goes from what is left, and verify is clean", async () => {
+    const { spent } = await liveALife(app, "leaver");
+    await app.admin.events({ first: 1000 });
+    expect(await app.cli(["prune", "--before", "now"])).toMatchObject(CLEAN);
+    expect(await app.count("events WHERE claim_id = $1", [spent.id])).toBe(0);
+    await app.service.adjustRedemption({ id: spent.id, order: order(spent.id, 1000) });
+
+    await erase(app, "leaver");
+    expect(await allRows(app.sql)).not.toContain("leaver");
+    expect(await app.cli(["verify"])).toMatchObject(CLEAN);
+  });
+});
+
 describe("Redis", () => {
   const app = useApp({ redis: true });
 

@@ -48,6 +48,32 @@ test("the id and the keys go, unspent claims are voided, and counts and money st
   expect(await erase("ada-lovelace")).toMatchObject({ changed: 4, hasMore: false });
 });
 
+test("statistics and spent money stay, and a voided hold's money goes back to the budget", async () => {
+  const { id } = await app.newCoupon({
+    perUserLimit: 2,
+    handsOutCodes: true,
+    budgets: [{ currency: "USD", amount: 10_000 }],
+  });
+  await app.admin.addCodes({ couponId: id, codes: ["GIFT-AAAA-1111", "GIFT-BBBB-2222"] });
+  for (const step of ["redeem", "reserve"]) {
+    const claim = await walletClaim(app, { id }, "big-spender");
+    await checkoutOf(app.service, claim.id)[step](claim.id);
+  }
+  const read = async () =>
+    (
+      await app.admin.query(`{ coupon(id: "${id}") {
+      budgets { spent held } pool { unused } stats { claims cancellations redemptions amounts { amountOff } }
+    } }`)
+    ).coupon;
+  const before = await read();
+  expect(before.budgets).toEqual([{ spent: 500, held: 500 }]);
+
+  await erase("big-spender");
+
+  expect(await read()).toEqual({ ...before, budgets: [{ spent: 500, held: 0 }] });
+  expect(await allRows(app.sql)).not.toContain("big-spender");
+});
+
 test("only an admin may erase, and the id must be valid", async () => {
   const { id } = await walletClaim(app, await app.newCoupon(), "kept");
   for (const caller of [app.service, app.user("kept")]) {
