@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
+import reactHooks from "eslint-plugin-react-hooks";
 import globals from "globals";
 import ts from "typescript-eslint";
 
@@ -17,6 +18,7 @@ const LAYERS = [
   { files: ["src/embedded/**"], path: "embedded/", knowsSql: true },
   { files: ["src/db/**"], path: "db/", knowsSql: true },
   { files: ["src/telemetry/**"], path: "telemetry/" },
+  { files: ["src/code-lists/**"], path: "code-lists/" },
   { files: ["src/domain/**"], path: "domain/" },
 ];
 
@@ -34,6 +36,11 @@ const drivers = {
 const sharedWithApollo = {
   regex: "^lru-cache$",
   message: "Import lru-cache/raw: Node 20.19 cannot both import and require one ES module.",
+};
+
+const serverOnly = {
+  regex: "/src/(?!domain/|code-lists/|cli/export/spreadsheet)",
+  message: "The console uses the public API, and shares only the server's pure rules.",
 };
 
 const layerRules = LAYERS.map(({ files, knowsSql }, depth) => ({
@@ -66,9 +73,18 @@ export default defineConfig(
       ],
     },
   },
-  { files: ["graphiql/**", "examples/client/**"], languageOptions: { globals: globals.browser } },
+  { files: ["examples/client/**"], languageOptions: { globals: globals.browser } },
   {
-    files: ["src/**/*.ts"],
+    files: ["console/**/*.{ts,tsx}"],
+    plugins: { "react-hooks": reactHooks },
+    rules: {
+      "react-hooks/rules-of-hooks": "error",
+      "react-hooks/exhaustive-deps": "error",
+      "@typescript-eslint/no-restricted-imports": ["error", { patterns: [serverOnly] }],
+    },
+  },
+  {
+    files: ["src/**/*.ts", "console/**/*.{ts,tsx}"],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       "@typescript-eslint/explicit-module-boundary-types": "error",

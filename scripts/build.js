@@ -27,7 +27,8 @@ function generateClient() {
 function compileServer() {
   // What a deleted source file left behind must not reach the tarball.
   for (const name of readdirSync("dist")) {
-    if (name !== "graphiql" && name !== ".stamps") rmSync(`dist/${name}`, { recursive: true });
+    if (!["console", "graphiql", ".stamps"].includes(name))
+      rmSync(`dist/${name}`, { recursive: true });
   }
   // Types are the job of `npm run typecheck`. Without them, no library needs to be read.
   runTool("tsc", ["--noCheck", "--noResolve"]);
@@ -47,10 +48,18 @@ await step({
   output: "dist/main.js",
   run: compileServer,
 });
+// Imported late: on a fresh clone, esbuild is not there until `install` has run.
+const { bundleConsole, bundleGraphiql } = await import("./bundle.js");
+await step({
+  name: "console",
+  // It shares the server's rules for money, roles and lists of codes.
+  inputs: ["console", "src/domain", "src/code-lists", "src/cli/export/spreadsheet.ts"],
+  output: "dist/console",
+  run: bundleConsole,
+});
 await step({
   name: "GraphiQL page",
-  inputs: ["graphiql"],
+  inputs: ["console"],
   output: "dist/graphiql",
-  // Imported late: on a fresh clone, esbuild is not there until `install` has run.
-  run: async () => (await import("./bundle-graphiql.js")).bundleGraphiql(),
+  run: bundleGraphiql,
 });

@@ -89,7 +89,9 @@ describe.each([
     const result = await admin.claimCoupon({ couponId: id, userId: "user-1" });
 
     expect(result.claim).toMatchObject({ userId: "user-1", coupon: { id } });
-    expect((await send(`${server.url}/graphiql/main.js`)).status).toBe(200);
+    for (const path of ["console", "console/main.js", "console/main.css", "graphiql/main.js"]) {
+      expect((await send(`${server.url}/${path}`)).status).toBe(200);
+    }
     const schema = createRequire(join(cwd, "index.js")).resolve("coupond/schema.graphql");
     expect(readFileSync(schema, "utf8")).toContain("claimCoupon");
   });

@@ -33,7 +33,8 @@ function welcome(url: string, keyFile: string, key: string): string {
   return `
 coupond is running on an embedded database. Its admin key is in ${keyFile}.
 
-  Explore   ${url}/graphql#key=${shownKey}
+  Console   ${url}/console#key=${shownKey}
+  GraphiQL  ${url}/graphql#key=${shownKey}
   Call      curl ${url}/graphql -H "Authorization: Bearer $(cat '${keyFile}')" \\
               --json '{"query":"{ coupons { nodes { id name stock } } }"}'
 `;

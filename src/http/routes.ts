@@ -4,9 +4,9 @@ import Negotiator from "negotiator";
 import { NOBODY } from "../auth/credentials.ts";
 import { authorise, type Caller } from "../domain/caller.ts";
 import { formatAll, type FormatError } from "../graphql/errors.ts";
-import { createGraphiql } from "./graphiql.ts";
 import { answerGraphql, type Endpoint, type Exchange, type Reply } from "./graphql-endpoint.ts";
 import { failureOf, HttpFault } from "./http-fault.ts";
+import { createPages } from "./pages.ts";
 import { traceOf } from "./trace.ts";
 
 interface Routes extends Endpoint {
@@ -27,7 +27,7 @@ const NOT_ACCEPTABLE = `Accept must allow application/json or application/graphq
 
 export function createHandler(routes: Routes): Handler {
   const { buffers, services } = routes;
-  const graphiqlFile = createGraphiql();
+  const findFile = createPages();
 
   async function graphql(exchange: Exchange, search: string): Promise<void> {
     const { request } = exchange;
@@ -37,7 +37,7 @@ export function createHandler(routes: Routes): Handler {
     if (method === "OPTIONS") {
       return send(exchange, { status: 204, headers: { allow: METHODS, vary: "Origin" } });
     }
-    const page = prefersHtml && !search && (await graphiqlFile(method, "/graphql"));
+    const page = prefersHtml && !search && (await findFile(request, "/graphql"));
     if (page) return send(exchange, page);
 
     let reply: Reply;
@@ -59,12 +59,14 @@ export function createHandler(routes: Routes): Handler {
   }
 
   async function other(exchange: Exchange, path: string): Promise<void> {
-    const { headers, method = "" } = exchange.request;
+    const { headers } = exchange.request;
     const plain = (status: number, body: string, type = "text/plain; charset=utf-8"): void =>
       send(exchange, { status, headers: { "cache-control": "no-store" }, body }, type);
     switch (path) {
       case "/":
-        return send(exchange, { status: 302, headers: { location: "graphql" } });
+        return send(exchange, { status: 302, headers: { location: "console" } });
+      case "/console/":
+        return send(exchange, { status: 302, headers: { location: "../console" } });
       case "/healthz":
         return plain(200, "ok\n");
       case "/readyz":
@@ -76,8 +78,8 @@ export function createHandler(routes: Routes): Handler {
         return plain(200, await registry.metrics(), registry.contentType);
       }
     }
-    const file = await graphiqlFile(method, path);
-    if (!file) throw new HttpFault(404, "The API is at /graphql.");
+    const file = await findFile(exchange.request, path);
+    if (!file) throw new HttpFault(404, "The API is at /graphql, and the console at /console.");
     send(exchange, file);
   }
 
