@@ -12,6 +12,11 @@ export function holdsCode(cell: string | undefined): boolean {
   return poolCodeProblem(codeIn(cell)) === null;
 }
 
+/** What a spreadsheet makes of a long number, such as 4.00112E+11. */
+export const ROUNDED = /^\d([.,]\d+)?E\+\d+$/i;
+
+export const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
+
 /** The form in which names are compared: "Coupon Code", "coupon_code" and "couponCode" are one. */
 export function nameKey(name: string): string {
   return name
@@ -50,7 +55,7 @@ export function codeColumnsIn(cells: string[]): number[] {
 }
 
 const HEADING_WORD =
-  /code|coupon|voucher|promo|serial|number|column|field|sheet|table|list|export/i;
+  /code|coupon|voucher|promo|serial|number|column|field|sheet|table|list|export|batch|ticket|[ck]upon|^ean/i;
 
 export const hasDigit = (text: string): boolean => /\d/.test(text);
 
@@ -90,7 +95,9 @@ export function judgeTopCell(cell: string, below: string[]): "code" | "heading" 
     const isDamaged = /^\S*\d\S*$/.test(text) || isAlikeAny(text.replace(/[^\w-]/g, ""), codes);
     return hasWords && !isDamaged && codes.length > 0 ? "heading" : "code";
   }
-  if (HEADING_WORD.test(text) && !codes.some((code) => HEADING_WORD.test(code))) return "unsure";
+  const standsOut = (sign: RegExp): boolean =>
+    sign.test(text) && !codes.some((it) => sign.test(it));
+  if (standsOut(HEADING_WORD) || standsOut(ISO_DATE)) return "unsure";
   return isAlikeAny(text, codes) || (hasDigit(text) && !mostShareALength(codes))
     ? "code"
     : "unsure";

@@ -5,13 +5,13 @@
 //   else for await (const codes of readCodes(file, report, 10_000)) await addCodes(codes);
 //
 // `readLayout` gives the columns and a preview alone, without reading the whole file.
-import { poolCodeProblem } from "../domain/code.ts";
-import { codeIn, isCodeName, nameKey } from "./cells.ts";
-import { listed, noSuchColumn, placeOf, quoted } from "./columns.ts";
+import { codeIn } from "./cells.ts";
+import { noSuchColumn, placeOf, quoted } from "./columns.ts";
 import type { LayoutChoices, Obstacle } from "./columns.ts";
 import { readLayout, type Layout } from "./layout.ts";
 import { markersOf } from "./marks.ts";
-import { BROKEN_QUOTE, readRows, type Row } from "./rows.ts";
+import { codeProblemOf, cutNumbersProblem, shapeProblemOf } from "./problems.ts";
+import { readRows, type Row } from "./rows.ts";
 
 /** Keeps the rows that have the value, whatever its case, or with `not` those that lack it. */
 export interface RowFilter {
@@ -84,7 +84,7 @@ export async function checkList(file: Blob, choices: Choices = {}): Promise<Repo
         report.leftOut += 1;
         continue;
       }
-      const message = shapeProblem ?? codeProblemOf(cells[layout.column as number], choices);
+      const message = shapeProblem ?? codeProblemOf(cells[layout.column as number] ?? "", choices);
       if (!message) report.codes += 1;
       else if (++report.problemCount <= PROBLEMS_KEPT) report.problems.push({ line, message });
       for (const { place, isMarked, mark } of shapeProblem ? [] : watched) {
@@ -146,28 +146,9 @@ function createFilter({ layout, choices: { where = [] } }: Report): (cells: stri
   };
 }
 
-/** A row whose cells may have shifted can be neither filtered nor trusted. */
-function shapeProblemOf({ cells, broken }: Row, { columns }: Layout): string | null {
-  if (broken) return BROKEN_QUOTE;
-  if (cells.length <= columns.length) return null;
-  return `has ${cells.length} cells where ${columns.length} ${columns.length > 1 ? "are" : "is"} expected: ${listed(cells)}`;
-}
-
-function codeProblemOf(cell: string | undefined, { headerLine }: Choices): string | null {
-  const code = codeIn(cell);
-  if (code === "") return "has no code";
-  if (/^\d([.,]\d+)?E\+\d+$/i.test(code)) {
-    return `${quoted(code)} is a long number that a spreadsheet has rounded. Get the list again, and open its codes as text`;
-  }
-  const problem = poolCodeProblem(code);
-  if (problem) return `${quoted(code)} ${problem}`;
-  // Whoever has said where the codes start is believed.
-  if (headerLine !== undefined || /\d/.test(code)) return null;
-  const isLabel = isCodeName(code) || /^(sub|grand)?totals?$/.test(nameKey(code));
-  return isLabel ? `${quoted(code)} looks like a heading or a total, not a code` : null;
-}
-
-function obstacleOf({ marks, problemCount, codes, leftOut }: Report): Obstacle | null {
+function obstacleOf({ layout, marks, problemCount, codes, leftOut }: Report): Obstacle | null {
+  const cutNumbers = cutNumbersProblem(layout);
+  if (cutNumbers) return { message: cutNumbers };
   if (marks.length > 0) {
     const examples = marks.map(
       ({ column, value, line }) => `column ${quoted(column)} is ${quoted(value)} on line ${line}`,

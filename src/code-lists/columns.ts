@@ -1,5 +1,5 @@
 // Which column has the codes, and how columns are named in choices and messages.
-import { codeColumnsIn, codeIn, holdsCode, nameKey } from "./cells.ts";
+import { codeColumnsIn, codeIn, holdsCode, ISO_DATE, nameKey, ROUNDED } from "./cells.ts";
 import type { Row } from "./rows.ts";
 
 export interface LayoutChoices {
@@ -34,7 +34,8 @@ export function isHeader(cells: string[], { column }: LayoutChoices): boolean {
 
 /** The place of the column that a name or a number stands for. */
 export function placeOf(columns: string[], chosen: string): number | null {
-  const named = (): number => columns.findIndex((name) => nameKey(name) === nameKey(chosen));
+  const keyOf = (name: string): string => nameKey(name) || name;
+  const named = (): number => columns.findIndex((name) => keyOf(name) === keyOf(chosen));
   const place = isNumber(chosen) ? Number(chosen) - 1 : named();
   return place >= 0 && place < columns.length ? place : null;
 }
@@ -69,8 +70,17 @@ export function chooseColumn(
     return column === null ? ask(noSuchColumn(columns, chosen)) : { column };
   }
   if (columns.length === 1) return { column: 0 };
-  const places = header ? codeColumnsIn(header.cells) : likelyColumns(rows);
-  if (places.length === 1) return { column: places[0] };
+  const likely = likelyColumns(rows);
+  const places = header ? codeColumnsIn(header.cells) : likely;
+  if (places.length === 1) {
+    const column = places[0] as number;
+    // As where a campaign's promo code stands beside each customer's own code.
+    const repeats = new Set(cellsAt(rows, column)).size <= rows.length / 3;
+    if (!repeats || likely.length === 0) return { column };
+    return ask(
+      `Column ${quoted(columns[column] as string)} has few different codes, so another may be meant: ${listed(columns)}.`,
+    );
+  }
   if (places.length > 1) {
     const names = listed(places.map((n) => columns[n] as string));
     return ask(`Each row must have one code, and it could be in any of the columns ${names}.`);
@@ -82,10 +92,12 @@ export function chooseColumn(
   );
 }
 
-/** Those that are mostly different codes. Dates would pass for codes, and are left out. */
+/** Those that are mostly different codes. Rounded numbers count, since they were codes, and dates do not. */
 export function likelyColumns(rows: Row[]): number[] {
   return columnsOf(null, rows).flatMap((_, n) => {
-    const codes = cellsAt(rows, n).filter((it) => holdsCode(it) && !/^\d{4}-\d\d-\d\d$/.test(it));
+    const codes = cellsAt(rows, n).filter(
+      (it) => ROUNDED.test(it) || (holdsCode(it) && !ISO_DATE.test(it)),
+    );
     const isVaried = new Set(codes.map(codeIn)).size > codes.length / 2;
     return isVaried && codes.length > rows.length / 3 ? n : [];
   });

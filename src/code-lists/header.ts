@@ -11,6 +11,7 @@ import {
 } from "./columns.ts";
 import type { ColumnFound, LayoutChoices, Obstacle } from "./columns.ts";
 import type { Row } from "./rows.ts";
+import { isFlag } from "./words.ts";
 
 interface Top extends ColumnFound {
   header?: Row;
@@ -87,18 +88,24 @@ function withoutKnownHeader(rows: Row[], choices: LayoutChoices): Top {
     const verdict = judgeTopCell(cell, cellsAt(below, column));
     const isTitle = isAboveTable ? filled(row) === 1 && verdict !== "code" : verdict === "heading";
     if (isTitle) continue;
-    if (isAboveTable && (verdict === "heading" || hasNamesOverNumbers(row, below))) {
+    if (isAboveTable && (verdict === "heading" || hasNamesOverValues(row, below))) {
       return { header: row, start: start + 1, ...chooseColumn(row, below, choices) };
     }
     const top = { start, ...chooseColumn(null, rows.slice(start), choices) };
     return verdict === "code" || top.obstacle ? top : { ...top, obstacle: unsureOf(row, cell) };
   }
-  return { start: rows.length };
+  if (rows.length <= TOP_ROWS) return { start: rows.length };
+  const message = `Its first ${TOP_ROWS} rows have neither a header nor a code.`;
+  return { obstacle: { message, choose: "headerLine" } };
 }
 
-function hasNamesOverNumbers({ cells }: Row, below: Row[]): boolean {
-  const isNumeric = (cell: string): boolean => /\d/.test(cell) && !/\p{Letter}{2}/u.test(cell);
-  return !/\d/.test(cells.join()) && cells.some((_, n) => cellsAt(below, n).every(isNumeric));
+/** Whether the row has no digits, and has a word above a column of numbers, or of yes and no. */
+function hasNamesOverValues({ cells }: Row, below: Row[]): boolean {
+  const isValue = (cell: string): boolean =>
+    isFlag(cell) || (hasDigit(cell) && !/\p{Letter}{2}/u.test(cell));
+  const isName = (cell: string, n: number): boolean =>
+    cell !== "" && !isFlag(cell) && cellsAt(below, n).every(isValue);
+  return !hasDigit(cells.join()) && cells.some(isName);
 }
 
 function unsureOf({ line }: Row, cell = ""): Obstacle {

@@ -63,6 +63,8 @@ describe("where it cannot tell, it asks", () => {
     ["a word", `Kennung\n${bare}`, 1],
     ["a title that is a legal code", `Spring2027\n${bare}`, 1],
     ["a numbered heading", "Column1\ntea2027\n00417", 1],
+    ["a numbered title", "Batch1\nSUMMER10\nWELCOME5X\nVIP20", 1],
+    ["a date", "2027-01-04\nSUMMER10\nWELCOME5X\nVIP20", 1],
     ["a column's name below a code", `SUMMER\nVOUCHER\n${bare}`, 2],
     ["a word below a column's name", `Vouchers\nKennung\n${bare}`, 2],
   ])("whether %s is a header", async (_, text, line) => {
@@ -76,6 +78,8 @@ describe("where it cannot tell, it asks", () => {
   test.each([
     ["unknown names", `Ref,Amount\n${rows((code) => `${code},5`)}`, ["Ref", "1"]],
     ["two usual names", `Code,Gift code\n${rows((code) => `${code},X${code}`)}`, ["code", "1"]],
+    ["one code for all rows", `Promo code,Ref\n${rows((code) => `SPRING,${code}`)}`, ["Ref"]],
+    ["capitals over Y and N", `REFERENZ,SENT\n${rows((code) => `${code},N`)}`, ["1"]],
     ["two columns of codes", rows((code, n) => `100${n},${code}`), ["2"]],
   ])("which column has the codes, given %s", async (_, text, columns) => {
     expect(await read(text)).toMatchObject({ choose: "column" });
@@ -104,7 +108,31 @@ describe("rows that are marked as spent", () => {
     ["is_published", "1", ""],
     ["Status", "Active", "Verwendet"],
     ["Expiry date", "2099-01-31", "31/01/2020"],
-    ["Remark", "for Ann", "expired"],
+    ["Remark", "can be used once", "Already used"],
+    ["Remark", "Used books", "Redeemed on 2026-12-01"],
+    ["State", "available", "assigned"],
+    ["Status (4 January)", "Active", "Done"],
+    ["Estado", "Activo", "Canjeado"],
+    ["Verwendet", "Nein", "Ja"],
+    ["Utilisé le", "", "24/12/2026"],
+    ["Usado", "FALSO", "VERDADERO"],
+    ["Actif", "Oui", "Non"],
+    ["Cancelled", "0", "1"],
+    ["Deactivated at", "0000-00-00 00:00:00", "2026-12-24 09:00:00"],
+    ["Date of redemption", "\\N", "2026-12-24"],
+    ["Number of uses", "0", "1"],
+    ["Usage / Limit", "0 / 1", "1 / 1"],
+    ["Uses left", "1", "0"],
+    ["Balance", "$25.00", "$0.00"],
+    ["Coupon enabled", "1", "0"],
+    ["Not used", "yes", "no"],
+    ["Expiry", "never", "expired"],
+    ["Expiry", "1/31/68", "1/31/20"],
+    ["Gültig bis", "31.12.2099", "31.01.20"],
+    ["Valid through", "31-Dec-49", "31-Jan-20"],
+    ["Coupon expiry date", "20991231", "20200131"],
+    ["Expires at (UTC)", "4070908800", "1577836800"],
+    ["to_date", "73000", "44000"],
   ])("by %s stop the import until rows are chosen", async (column, good, spent) => {
     const text = `Code,${column}\n${rows((code, n) => `${code},${n === 1 ? spent : good}`)}`;
     expect(await check(text)).toMatchObject({
@@ -121,6 +149,31 @@ describe("rows that are marked as spent", () => {
     const text = rows((code, n) => `${code},${n === 1 ? "Y" : "N"}`);
     expect(await read(text)).toMatchObject({ choose: "rows" });
     expect(await read(text, where(["2", "N"]))).toEqual([CODES[0], CODES[2]]);
+  });
+
+  test.each([
+    ["no header, and 0 or 1", "", "0", "1"],
+    ["no header, in German", "", "FALSCH", "WAHR"],
+    ["a blank name", "Code,,Value\n", "FALSE", "TRUE"],
+    ["an unknown name in another script", "Code,使用済み\n", "FALSE", "TRUE"],
+    ["an unknown name in another language", "Code,Verbraucht\n", "Nein", "Ja"],
+  ])("may be what a yes or a no means, given %s", async (_, header, no, yes) => {
+    const text = header + rows((code, n) => `${code},${n === 1 ? yes : no}`);
+    // It cannot know which of the two to offer.
+    expect((await check(text, { column: "1" })).marks).toMatchObject([{ goodValue: null }]);
+    expect(await read(text, { column: "1", ...where(["2", no]) })).toEqual([CODES[0], CODES[2]]);
+  });
+
+  test("stop it when Excel has saved the accents in a Windows code page", async () => {
+    const text = Buffer.from("Code;Eingelöst\nAA1;\nBB2;x", "latin1");
+    expect((await check(text)).marks).toMatchObject([{ count: 1, line: 3 }]);
+  });
+
+  test("are not found in columns about something else", async () => {
+    const header =
+      "Code,State,Free shipping,Total spent,Uses per customer,Valid from,Stück,Country";
+    const text = `${header}\n${rows((code, n) => `${code},NY,${n ? "yes" : "no"},80,1,2020-01-01,1,${n ? "DE" : "SI"}`)}`;
+    expect(await read(text)).toEqual(CODES);
   });
 
   test("are not let in by a filter on another column", async () => {
@@ -150,6 +203,30 @@ test("names each bad row by its line, counting the lines inside quotes", async (
   );
 });
 
+test("does not take the ids beside rounded codes for the codes", async () => {
+  expect(await read(rows((_, n) => `100${n},4.0011${n}E+11`))).toMatchObject({ choose: "column" });
+});
+
+test.each(["Used", "NULL", "Total", "01-Dec"])(
+  "takes %s among the codes only if it is kept as text",
+  async (cell) => {
+    expect((await check(`Code\n${bare}\n${cell}`, { headerLine: 1 })).problems).toEqual([
+      { line: 5, message: expect.stringContaining("apostrophe") },
+    ]);
+    expect(await read(`Code\n${bare}\n'${cell}`)).toEqual([...CODES, cell]);
+  },
+);
+
+test("refuses long numbers that a spreadsheet has cut to 15 digits", async () => {
+  const cards = (last) => numbered("60064912345678", 6).map((start) => start + last);
+  expect((await read(cards("0000").join("\n"))).message).toContain("15 digits");
+  expect(await read(cards("0417").join("\n"))).toEqual(cards("0417"));
+});
+
+test("tells apart columns whose names have no letters", async () => {
+  expect(await read("Code,★,#\nAA1,a,b\nBB2,b,a", where(["#", "a"]))).toEqual(["BB2"]);
+});
+
 test.each(["4.00112E+11", "TEA -7KQ9", "Tea-7kq9!", "Café-2027"])(
   "reports a damaged first line, %s, and does not pass over it",
   async (first) => {
@@ -163,6 +240,7 @@ test.each([
   ["JSON", JSON.stringify(CODES), "Save it as CSV"],
   ["an empty file", "", "no codes"],
   ["a header alone", "code\n", "no codes"],
+  ["codes below many notes", `${"# A note\n".repeat(25)}${bare}`, "first 20 rows"],
   ["codes on one line", CODES.join(), "Each row must have one code"],
   [
     "a title whose quote swallows codes",
