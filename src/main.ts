@@ -1,13 +1,11 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Option, program } from "commander";
-import { addBackupCommands } from "./cli/backup/command.ts";
 import { addCodesCommands } from "./cli/codes/command.ts";
 import type { DrillOptions } from "./cli/drill.ts";
 import type { ExportOptions } from "./cli/export.ts";
-import { addKeysCommands } from "./cli/keys/command.ts";
-import { addPruneCommand } from "./cli/prune/command.ts";
-import { addReportCommand } from "./cli/report/command.ts";
+import type { PruneOptions } from "./cli/prune.ts";
+import type { ReportOptions } from "./cli/report.ts";
 import { OperatorError } from "./domain/fault.ts";
 
 const manifest = readFileSync(new URL("../package.json", import.meta.url), "utf8");
@@ -71,10 +69,69 @@ program
   );
 
 addCodesCommands(program);
-addReportCommand(program);
-addKeysCommands(program);
-addPruneCommand(program);
-addBackupCommands(program);
+
+program
+  .command("report")
+  .description("write each coupon's claims, redemptions and money, by day and currency")
+  .option(
+    "--from <day>",
+    'the first day, such as 2027-03-01 or "30 days ago" (default: all so far)',
+  )
+  .option("--to <day>", "the last day, which is included (default: today)")
+  .option("--time-zone <zone>", "the IANA time zone of the days", "UTC")
+  .option("--coupon <id>", "only the coupon with this id or promo code")
+  .addOption(
+    new Option("--format <format>", "(default: csv for a .csv file, or else table)").choices([
+      "table",
+      "csv",
+    ]),
+  )
+  .option("-o, --output <file>", "write to a file instead of stdout")
+  .action(async (options: ReportOptions) => (await import("./cli/report.ts")).report(options));
+
+const keys = program.command("keys").description("make, list and revoke stored API keys");
+const keyCommands = () => import("./cli/keys.ts");
+
+keys
+  .command("create")
+  .description("make a key, and print its secret, which cannot be shown again")
+  .argument("<name>", "who or what will use it")
+  .addOption(new Option("--role <role>", "admin, editor, service or reader").makeOptionMandatory())
+  .option("--json", "print one JSON document")
+  .action(async (name: string, options: { role: string; json?: boolean }) =>
+    (await keyCommands()).create(name, options),
+  );
+
+keys
+  .command("list")
+  .description("list the stored keys, revoked ones included, oldest first")
+  .option("--json", "print one JSON document")
+  .action(async (options: { json?: boolean }) => (await keyCommands()).list(options));
+
+keys
+  .command("revoke")
+  .description("stop a key on every instance within five seconds")
+  .argument("<id>", "the key's id, which starts with key_")
+  .action(async (id: string) => (await keyCommands()).revoke(id));
+
+program
+  .command("prune")
+  .description("delete old events, in small steps, while the service runs")
+  .requiredOption("--before <time>", 'delete events older than this: 2026-01-31, or "90 days ago"')
+  .option("--dry-run", "say what would be deleted, and delete nothing")
+  .action(async (options: PruneOptions) => (await import("./cli/prune.ts")).prune(options));
+
+program
+  .command("backup")
+  .description("write all the data to one file, as of one instant, while the service runs")
+  .argument("<file>", "where to write it, such as coupond.backup")
+  .action(async (file: string) => (await import("./cli/backup.ts")).backup(file));
+
+program
+  .command("restore")
+  .description("load a backup into an empty database: DATABASE_URL, or else the embedded one")
+  .argument("<file>", "a file that `coupond backup` wrote")
+  .action(async (file: string) => (await import("./cli/backup.ts")).restore(file));
 
 try {
   await program.parseAsync();

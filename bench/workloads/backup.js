@@ -1,27 +1,14 @@
 // Times `coupond backup` beside the running server, and `coupond restore` into a new database.
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
 import { mkdtemp, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { createDatabase } from "../../test/support/postgres.js";
-import { MAIN } from "../../test/support/server.js";
-import { secondsOf } from "../load/timing.js";
 import { withStorage } from "../servers/storage.js";
-import { peakResidentMb } from "../servers/usage.js";
+import { timeCommand } from "./commands.js";
 import { history } from "./history.js";
 
 const COUNT_CLAIMS = "SELECT count(*) FROM claims";
-
-async function timeCommand({ env }, args) {
-  const figure = { table: "job" };
-  const running = promisify(execFile)(process.execPath, [MAIN, ...args], { env });
-  const sample = () => (figure.rss = peakResidentMb(running.child.pid) || figure.rss);
-  const sampler = setInterval(sample, 50);
-  figure.seconds = await secondsOf(() => running).finally(() => clearInterval(sampler));
-  return figure;
-}
 
 async function withBackup(server, work) {
   const folder = await mkdtemp(join(tmpdir(), "coupond-backup-"));

@@ -19,7 +19,7 @@ async function countLines(stream) {
 }
 
 /** The output is counted as it comes: a million lines are too many to keep. */
-async function timeCommand({ env }, args) {
+export async function timeCommand({ env }, args) {
   const figure = { table: "job" };
   figure.seconds = await secondsOf(async () => {
     const child = spawn(process.execPath, [MAIN, ...args], { env });

@@ -1,20 +1,7 @@
 // Prunes a short history and a long one to the end.
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
-import { MAIN } from "../../test/support/server.js";
-import { secondsOf } from "../load/timing.js";
-import { peakResidentMb } from "../servers/usage.js";
+import { timeCommand } from "./commands.js";
 import { history } from "./history.js";
-
-/** Rejects if the command fails. */
-async function timeCommand({ env }, args) {
-  const run = promisify(execFile)(process.execPath, [MAIN, ...args], { env });
-  let rss;
-  const sampler = setInterval(() => (rss = peakResidentMb(run.child.pid) || rss), 50);
-  const seconds = await secondsOf(() => run).finally(() => clearInterval(sampler));
-  return { table: "job", seconds, rss };
-}
 
 /** Later probes measure commands that read the events, so they must find the history whole. */
 async function withEventsPutBack({ sql }, work) {

@@ -1,5 +1,6 @@
 import { Temporal } from "temporal-polyfill";
 import { OperatorError } from "../domain/fault.ts";
+import { inZone } from "../domain/period.ts";
 
 const DATE = String.raw`(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})`;
 const TIME = String.raw`(\d{1,2})(:\d\d(?::\d\d(?:\.\d+)?)?) ?(z|utc|[+-]\d\d(?::?\d\d)?)?`;
@@ -41,7 +42,7 @@ export function parseTypedTime(
 }
 
 function relative(text: string, timeZone: string, now: number): Temporal.ZonedDateTime | null {
-  const present = Temporal.Instant.fromEpochMilliseconds(now).toZonedDateTimeISO(timeZone);
+  const present = inZone(timeZone, now);
   if (text === "now") return present;
   if (text === "today") return present.startOfDay();
   if (text === "yesterday") return present.subtract({ days: 1 }).startOfDay();

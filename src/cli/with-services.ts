@@ -1,3 +1,4 @@
+import pg from "pg";
 import { readConfig } from "../config.ts";
 import { connectChecked } from "../db/connect-checked.ts";
 import { openDatabase } from "../db/database.ts";
@@ -6,6 +7,8 @@ import { Fault, OperatorError } from "../domain/fault.ts";
 import { createServices, type Services } from "../services/services.ts";
 import { createLog } from "../telemetry/log.ts";
 import { withDatabaseUrl } from "./storage.ts";
+
+const INSUFFICIENT_PRIVILEGE = "42501";
 
 /** Lets a command call the use cases on the server's database, whether or not the server is running. */
 export function withServices<Value>(work: (services: Services) => Promise<Value>): Promise<Value> {
@@ -20,9 +23,21 @@ export function withServices<Value>(work: (services: Services) => Promise<Value>
     try {
       return await work(createServices(config, db, undefined, log));
     } catch (error) {
-      throw error instanceof Fault ? new OperatorError(error.message) : error;
+      throw explained(error);
     } finally {
       await db.close();
     }
   });
+}
+
+/** A fault keeps its cause from the API's callers, but whoever runs a command needs to know it. */
+function explained(error: unknown): unknown {
+  if (error instanceof pg.DatabaseError && error.code === INSUFFICIENT_PRIVILEGE) {
+    return new OperatorError(`DATABASE_URL: ${error.message}. Run this as the service's role.`);
+  }
+  if (!(error instanceof Fault)) return error;
+  const { message, cause } = error;
+  return new OperatorError(
+    cause instanceof Error ? `${message} The cause: ${cause.message}` : message,
+  );
 }

@@ -1,6 +1,7 @@
-import { numberEvents, readOutboxAge } from "../db/events/feed.ts";
+import { readOutboxAge } from "../db/events/feed.ts";
 import { pruneStretch, readConsumers, readStretch } from "../db/prune.ts";
 import { Contention, Fault } from "../domain/fault.ts";
+import { catchUp } from "./events/feed.ts";
 import type { Services } from "./services.ts";
 
 /** A step keeps the embedded database's server, and the webhook, waiting while it runs. */
@@ -27,11 +28,11 @@ export async function catchUpStatistics(
   { db }: Pick<Services, "db">,
   before: number,
 ): Promise<void> {
-  for (;;) {
-    const { inOutbox, toRollUp } = await withRetries(() => numberEvents(db, DELETED_PER_STEP));
-    // In a rush the outbox never empties.
-    if (!toRollUp && !(inOutbox && Date.now() - (await readOutboxAge(db)) < before)) return;
-  }
+  // In a rush the outbox never empties.
+  const hasOldEvents = async (): Promise<boolean> =>
+    Date.now() - (await readOutboxAge(db)) < before;
+  while (!(await catchUp(db, "inOutbox", 0)) && (await hasOldEvents()));
+  await catchUp(db, "toRollUp", Infinity);
 }
 
 /** Says what a prune would do now, and deletes nothing. */

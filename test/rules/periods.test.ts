@@ -70,3 +70,9 @@ test("in every zone, a period holds its instant and meets the next one", () => {
     PROPERTY_SETTINGS,
   );
 });
+
+test.each([2027, 2100, 9000])("in %i, a zone's hours follow each change of its clocks", (year) => {
+  const minuteOfStart = (month) =>
+    new Date(periodAt("HOUR", "Australia/Lord_Howe", Date.UTC(year, month)).start).getUTCMinutes();
+  expect([0, 6, 11, 6, 0].map(minuteOfStart)).toEqual([0, 30, 0, 30, 0]);
+});

@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import { Temporal } from "temporal-polyfill";
+import { inZone } from "../../domain/period.ts";
 import { AMOUNTS, COUNTS, totalsByCurrency, type Totals } from "../../domain/stats.ts";
 import type { DailyTotals } from "../../services/reports/daily.ts";
 import { inertText } from "../export/spreadsheet.ts";
@@ -12,12 +12,7 @@ export const FORMATS = { table, csv } satisfies Record<string, Format>;
 function datesIn(timeZone: string): (dayStart: number) => string {
   const dates = new Map<number, string>();
   return (dayStart) => {
-    const date =
-      dates.get(dayStart) ??
-      Temporal.Instant.fromEpochMilliseconds(dayStart)
-        .toZonedDateTimeISO(timeZone)
-        .toPlainDate()
-        .toString();
+    const date = dates.get(dayStart) ?? inZone(timeZone, dayStart).toPlainDate().toString();
     dates.set(dayStart, date);
     return date;
   };

@@ -1,6 +1,7 @@
 // Events are rolled up by the transaction that numbers them, under the feed's lock. The totals and
 // the consumer's position move in one statement, so each event counts exactly once. Going by that
 // position also takes in what 0.1.0 stored, or numbers while it runs beside this release.
+import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import type { Transaction } from "../transaction.ts";
 import {
@@ -19,6 +20,10 @@ const CATCH_UP_STEP = 10_000;
 
 export const IS_ROLL_UP_BEHIND = sql`${ROLLED_UP_THROUGH} <
   (SELECT position FROM events ORDER BY position DESC LIMIT 1)`;
+
+export async function isRollUpBehind(db: Session): Promise<boolean> {
+  return (await db.query(sql`SELECT WHERE ${IS_ROLL_UP_BEHIND}`)).rows.length > 0;
+}
 
 /** Commits the transaction, which must hold the feed's lock. True if more events may be waiting. */
 export async function rollUp(tx: Transaction, justNumbered: number): Promise<boolean> {

@@ -28,7 +28,7 @@ export function mostBuckets(given: unknown): number {
 }
 
 /**
- * An edge takes about 0.1 ms to work out. Every coupon of a list asks for the same range, and a
+ * A day's edge takes about 0.05 ms to work out. Every coupon of a list asks for the same range, and a
  * console that polls asks for the same periods, so they are kept under both.
  */
 const recentEdges = new LRUCache<string, number[]>({ max: 100 });

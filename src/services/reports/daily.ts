@@ -1,4 +1,5 @@
 import { listCoupons, readLifetime } from "../../db/coupons/find.ts";
+import { isRollUpBehind } from "../../db/reports/roll-up.ts";
 import { authorise, type Caller } from "../../domain/caller.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { periodAt } from "../../domain/period.ts";
@@ -19,6 +20,8 @@ export interface DailyTotals extends Totals {
 }
 
 const COUPONS_PER_READ = 200;
+/** Coupons times days. A read is one statement, which must end within the database's timeout. */
+const COUPON_DAYS_PER_READ = 5_000;
 
 /**
  * The totals of each day and currency in which something happened, a few coupons at a time and the
@@ -31,8 +34,8 @@ export async function* dailyTotals(
   only: Coupon | null,
 ): AsyncGenerator<DailyTotals[]> {
   authorise(caller, "readReports");
-  // No server may have run since an upgrade.
-  await catchUp(db, "toRollUp", Infinity);
+  // Behind if no server has run since an upgrade. Otherwise a report writes nothing.
+  if (await isRollUpBehind(db)) await catchUp(db, "toRollUp", Infinity);
   const edges = dayEdges(range, await readLifetime(db));
 
   async function totalsOf(coupon: Coupon): Promise<DailyTotals[]> {
@@ -47,8 +50,9 @@ export async function* dailyTotals(
   }
 
   if (only) return yield await totalsOf(only);
+  const first = Math.min(Math.ceil(COUPON_DAYS_PER_READ / edges.length), COUPONS_PER_READ);
   for (let after: string | undefined, hasMore = true; hasMore;) {
-    const page = await listCoupons(db, { first: COUPONS_PER_READ, after, onlyPublic: false });
+    const page = await listCoupons(db, { first, after, onlyPublic: false });
     yield (await Promise.all(page.nodes.map(totalsOf))).flat();
     [after, hasMore] = [page.nodes.at(-1)?.id, page.hasNextPage];
   }

@@ -1,10 +1,10 @@
-import { COMMAND } from "../../domain/caller.ts";
-import { OperatorError } from "../../domain/fault.ts";
-import type { StoredKey } from "../../domain/key.ts";
-import { isRefusal, type KeyResult, type KeySuccess } from "../../domain/result.ts";
-import { isoTime } from "../../domain/time.ts";
-import { createKey, findKeys, revokeKey } from "../../services/keys/manage.ts";
-import { withServices } from "../with-services.ts";
+import { COMMAND } from "../domain/caller.ts";
+import { OperatorError } from "../domain/fault.ts";
+import type { StoredKey } from "../domain/key.ts";
+import { isRefusal, type KeyResult, type KeySuccess } from "../domain/result.ts";
+import { isoTime } from "../domain/time.ts";
+import { createKey, findKeys, revokeKey } from "../services/keys/manage.ts";
+import { withServices } from "./with-services.ts";
 
 /** Only the secret goes to stdout, so that a script can capture it. */
 export async function create(

@@ -1,11 +1,11 @@
-import { readConfig } from "../../config.ts";
-import { EVENT_ID_PREFIX } from "../../domain/event-cursor.ts";
-import { OperatorError } from "../../domain/fault.ts";
-import { isoTime } from "../../domain/time.ts";
-import { catchUpStatistics, planPrune, pruneEvents, type PrunePlan } from "../../services/prune.ts";
-import { counted, startProgress } from "../output.ts";
-import { parseTypedTime } from "../typed-time.ts";
-import { withServices } from "../with-services.ts";
+import { readConfig } from "../config.ts";
+import { EVENT_ID_PREFIX } from "../domain/event-cursor.ts";
+import { OperatorError } from "../domain/fault.ts";
+import { isoTime } from "../domain/time.ts";
+import { catchUpStatistics, planPrune, pruneEvents, type PrunePlan } from "../services/prune.ts";
+import { counted, startProgress } from "./output.ts";
+import { parseTypedTime } from "./typed-time.ts";
+import { withServices } from "./with-services.ts";
 
 export interface PruneOptions {
   before: string;

@@ -1,15 +1,15 @@
-import { COMMAND } from "../../domain/caller.ts";
-import type { Coupon } from "../../domain/coupon.ts";
-import { OperatorError } from "../../domain/fault.ts";
-import { periodAt, timeZoneNamed } from "../../domain/period.ts";
-import { findCoupon, findCouponByCode } from "../../services/coupons/find.ts";
-import { dailyTotals, type DailyRange } from "../../services/reports/daily.ts";
-import type { Services } from "../../services/services.ts";
-import { withWholeFile, type Write } from "../export/whole-file.ts";
-import { print } from "../output.ts";
-import { parseTypedTime } from "../typed-time.ts";
-import { withServices } from "../with-services.ts";
-import { FORMATS } from "./formats.ts";
+import { COMMAND } from "../domain/caller.ts";
+import type { Coupon } from "../domain/coupon.ts";
+import { OperatorError } from "../domain/fault.ts";
+import { periodAt, timeZoneNamed } from "../domain/period.ts";
+import { findCoupon, findCouponByCode } from "../services/coupons/find.ts";
+import { dailyTotals, type DailyRange } from "../services/reports/daily.ts";
+import type { Services } from "../services/services.ts";
+import { withWholeFile, type Write } from "./export/whole-file.ts";
+import { print } from "./output.ts";
+import { parseTypedTime } from "./typed-time.ts";
+import { withServices } from "./with-services.ts";
+import { FORMATS } from "./report/formats.ts";
 
 export interface ReportOptions {
   from?: string;
