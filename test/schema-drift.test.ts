@@ -9,6 +9,7 @@ const SQL_TYPES = {
   "String[]": "text[]",
   Int: "integer",
   BigInt: "bigint",
+  "@db.Decimal(38, 0)": "numeric(38,0)",
   Boolean: "boolean",
   Json: "jsonb",
   "@db.Json": "json",
@@ -33,7 +34,7 @@ function readModel() {
     )) {
       if (models.some(([, name]) => name === type.replace("[]", ""))) continue;
       columnOf[field] = rest.match(/@map\("(\w+)"\)/)?.[1] ?? field;
-      const sqlType = SQL_TYPES[rest.match(/@db\.\S+/)?.[0] ?? type];
+      const sqlType = SQL_TYPES[rest.match(/@db\.\w+(\(.*?\))?/)?.[0] ?? type];
       columns.push(`${table}.${columnOf[field]} ${sqlType}${optional}`);
       if (/@id|@unique/.test(rest)) indexes.push(`unique ${table}(${columnOf[field]})`);
     }

@@ -8,9 +8,9 @@ CREATE TABLE coupon_stats (
   cancellations bigint NOT NULL,
   redemptions   bigint NOT NULL,
   reversals     bigint NOT NULL,
-  subtotal      text NOT NULL,
-  amount_off    text NOT NULL,
-  refunded      text NOT NULL,
+  subtotal      numeric(38) NOT NULL,
+  amount_off    numeric(38) NOT NULL,
+  refunded      numeric(38) NOT NULL,
   PRIMARY KEY (coupon_id, currency, minute)
 );
 

@@ -13,8 +13,6 @@ export function eachTotal(expression: (column: string) => string): Prisma.Sql {
 
 export const TOTAL_COLUMNS = raw(TOTALS.join(", "));
 
-const STORED_TOTALS = eachTotal((total) => `${total}::numeric`);
-
 /** A select list on rows of totals, whose rows are `Tally`s. */
 export const TALLY_COLUMNS = raw(`currency, date_part('epoch', minute) * 1000 AS minute,
   ${COUNTS.join(", ")}, subtotal::text, amount_off::text AS "amountOff", refunded::text`);
@@ -84,7 +82,7 @@ export function totalsBefore(
   time: Prisma.Sql,
 ): Prisma.Sql {
   return sql`(
-    SELECT currency, minute, ${STORED_TOTALS} FROM coupon_stats
+    SELECT currency, minute, ${TOTAL_COLUMNS} FROM coupon_stats
     WHERE coupon_id = ${couponId} AND currency = ${currency} AND minute < ${time}
     ORDER BY minute DESC LIMIT 1)`;
 }
