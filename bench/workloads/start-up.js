@@ -2,6 +2,7 @@ import { secondsOf } from "../load/timing.js";
 import { launchProduct } from "../servers/product.js";
 import { withStorage } from "../servers/storage.js";
 import { peakResidentMb } from "../servers/usage.js";
+import { target } from "./target.js";
 
 async function timeStart(bench, env, label) {
   let instance;
@@ -20,6 +21,21 @@ const trial = (name, options) => ({
     ]),
 });
 
+/** Each rush is on a new folder, so its peak includes a first start. */
+const EMBEDDED_PEAKS = {
+  "first start": "Start embedded, first time",
+  "first start and a rush": "One hot coupon, embedded database",
+};
+
 export const START_UP = {
   trials: [trial("Start on PostgreSQL", {}), trial("Start embedded", { embedded: true })],
+  targets: Object.entries(EMBEDDED_PEAKS).map(([when, label]) =>
+    target(
+      `Peak memory of the embedded server, ${when}`,
+      (figures) => figures.get(label)?.rss,
+      "under",
+      512,
+      " MB",
+    ),
+  ),
 };

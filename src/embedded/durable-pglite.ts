@@ -2,9 +2,8 @@
 // the call anyway. A commit would survive a killed process but not a power cut.
 import { PGlite, type Extension } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
-import { existsSync, fsyncSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { flush } from "./folder.ts";
+import { existsSync, fsyncSync } from "node:fs";
+import { createDatabase } from "./create-database.ts";
 
 /** The part of Emscripten's file layer that PGlite's types leave out. */
 type FileLayer = {
@@ -49,6 +48,9 @@ const START_PARAMS = [
   // The default, fdatasync, never reaches the file layer.
   ...["-c", "wal_sync_method=fsync"],
   ...["-c", "log_line_prefix="],
+  // All of it is resident from the start. With 120,000 claims stored, half the default saves 58 MB
+  // for 7% more CPU time for each claim. A quarter saves 99 MB, but costs 26%.
+  ...["-c", "shared_buffers=64MB"],
   // Last, so that one client's temporary table cannot stand in for a real one.
   ...["-c", "search_path=public,pg_temp"],
 ];
@@ -61,26 +63,11 @@ export async function openDurable(
   folder: string,
   onFatal: (line: string) => never,
 ): Promise<PGlite> {
-  if (!existsSync(folder)) await initialise(folder);
+  if (!existsSync(folder)) await createDatabase(folder);
   return PGlite.create({
     fs: new FlushingFS(folder),
     startParams: START_PARAMS,
     extensions: { noTimers },
     onStderr: (line) => /^(FATAL|PANIC): /.test(line) && onFatal(line),
   });
-}
-
-/** Builds the database aside and renames it, so that a crash leaves a whole one or none. */
-async function initialise(folder: string): Promise<void> {
-  const draft = `${folder}.new`;
-  rmSync(draft, { recursive: true, force: true });
-  mkdirSync(draft, { mode: 0o700 });
-  await (await PGlite.create({ fs: new NodeFS(draft) })).close();
-
-  for (const name of readdirSync(draft, { recursive: true, encoding: "utf8" })) {
-    flush(join(draft, name));
-  }
-  flush(draft);
-  renameSync(draft, folder);
-  flush(dirname(folder));
 }
