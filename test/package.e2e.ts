@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { newCoupon } from "./support/app.ts";
 import { createClient, send } from "./support/client.ts";
+import { eventually } from "./support/eventually.ts";
 import { runProcess, startProcess } from "./support/process.js";
 import { startServer } from "./support/server.js";
 import { useTempFolders } from "./support/temp-folder.ts";
@@ -84,6 +85,10 @@ describe.each([
 
     server = await startServer({}, { command: ["npx", "--no", "coupond"], cwd, detached: true });
     const key = readFileSync(join(cwd, ".coupond/admin-key"), "utf8").trim();
+    await eventually(() =>
+      server.lines.some((line) => line.includes(`${server.url}/console#key=`)),
+    );
+    expect(server.lines.join()).not.toContain(key);
     const admin = createClient(() => server.url, key);
     const { id } = await newCoupon(admin);
     const result = await admin.claimCoupon({ couponId: id, userId: "user-1" });

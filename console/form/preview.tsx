@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from "react";
 import { useWatch } from "react-hook-form";
-import { quote, type Discount } from "../../src/domain/discount.ts";
+import { quote, withoutNulls, type Discount } from "../../src/domain/discount.ts";
 import type { DiscountInput } from "../api/operations.generated.ts";
 import { Field, Options } from "../ui/field.tsx";
 import { describeDiscount } from "../words/discount.ts";
-import { formatMoney, parseMoney } from "../words/money.ts";
+import { CURRENCIES, formatMoney, parseMoney } from "../words/money.ts";
 import { attempt } from "../words/numbers.ts";
 import { explainReason } from "../words/reasons.ts";
 import { describeSetting } from "../words/settings.ts";
@@ -13,13 +13,16 @@ import { readValues } from "./read-values.ts";
 import type { Values } from "./values.ts";
 
 /** The terms as the server holds them, with the unset ones left out. */
-function toDomain({ percentOff, appliesTo, ...terms }: DiscountInput): Discount {
-  const all = { ...terms, basisPoints: percentOff && Math.round(percentOff * 100), appliesTo };
-  const isUnset = (value: unknown): boolean =>
-    value === null || value === "GOODS" || (Array.isArray(value) && value.length === 0);
-  return JSON.parse(JSON.stringify(all), (name, value) =>
-    isUnset(value) && !/^\d/.test(name) ? undefined : value,
-  ) as Discount;
+function toDomain(input: DiscountInput): Discount {
+  const { percentOff, otherCurrencies, appliesTo, itemTags, excludedTags, ...amounts } = input;
+  return withoutNulls({
+    ...amounts,
+    basisPoints: percentOff && Math.round(percentOff * 100),
+    otherCurrencies: otherCurrencies?.map(withoutNulls),
+    appliesTo: appliesTo === "SHIPPING" ? appliesTo : null,
+    itemTags: itemTags?.length ? itemTags : null,
+    excludedTags: excludedTags?.length ? excludedTags : null,
+  });
 }
 
 /** The coupon as it is typed, and what an order would pay by the server's own rule. */
@@ -52,9 +55,8 @@ export function Preview(): ReactNode {
 
 function SampleOrder({ discount }: { discount: DiscountInput }): ReactNode {
   const [typed, setTyped] = useState({ subtotal: "100", shipping: "5", currency: "" });
-  const currencies = [discount, ...(discount.otherCurrencies ?? [])].map(
-    ({ currency }) => currency ?? "USD",
-  );
+  const others = (discount.otherCurrencies ?? []).map(({ currency }) => currency);
+  const currencies = discount.currency ? [discount.currency, ...others] : CURRENCIES;
   const currency = currencies.find((code) => code === typed.currency) ?? discount.currency ?? "USD";
   const subtotal = attempt(() => parseMoney(typed.subtotal, currency));
   const shipping = attempt(() => parseMoney(typed.shipping || "0", currency));

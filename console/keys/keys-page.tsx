@@ -28,7 +28,10 @@ const COLUMNS: Column<Key>[] = [
     heading: "Status",
     cell: ({ revokedAt }) =>
       revokedAt ? (
-        <Badge tone="neutral">Revoked {formatTime(revokedAt)}</Badge>
+        <>
+          <Badge tone="neutral">Revoked</Badge>
+          <span className="hint">{formatTime(revokedAt)}</span>
+        </>
       ) : (
         <Badge tone="good">Active</Badge>
       ),

@@ -106,8 +106,12 @@ test("what cannot be read, or is refused, is said beside its field, and nothing 
   await fill(page, { "Minimum order": "1234", "Claim until": "" });
   await button(page, "Create coupon").click();
   await page.locator("[name=code][aria-invalid]:focus").waitFor();
+  await button(page, "Add a budget").click();
+  await fill(page, { Budget: "5" });
+  await button(page, "Remove budget 1").click();
   await page.reload();
   await sees(page, "Your unsaved changes are back");
+  expect(await field(page, "Budget").count()).toBe(0);
   await fill(page, { "Promo code": "FREE" });
   await button(page, "Create coupon").click();
   await sees(page, "10% off, on orders of $1,234 or more");
@@ -191,6 +195,22 @@ test("edits of different settings both land, with no question asked", async () =
     endsAt: "2031-01-01T00:00:59.000Z",
     redeemBy: null,
   });
+});
+
+test("a form that was only looked at, or was saved, leaves no draft behind", async () => {
+  const { id } = await app.newCoupon({ budgets: [{ amount: 1000, currency: "USD" }] });
+  const { page } = await open(`/coupons/${id}/edit`);
+  await field(page, "Name").focus();
+  await link(page, "Sale").click();
+  await app.admin.updateCoupon({ id, match: "ANY", patch: { name: "Renamed since" } });
+  await sees(page, "Renamed since");
+  await link(page, "Edit").click();
+  expect(await field(page, "Name").inputValue()).toBe("Renamed since");
+
+  await fill(page, { Budget: "20" });
+  await button(page, "Save changes").click();
+  await sees(page, "of a $20.00 budget left");
+  expect(await page.evaluate(() => Object.keys(sessionStorage))).toEqual(["coupond:key"]);
 });
 
 test("a double click pauses, resumes, stops or archives once", async () => {

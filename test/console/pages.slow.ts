@@ -33,7 +33,10 @@ async function inspect(page, name, text) {
     await page.setViewportSize({ width: look.width, height: 800 });
     await page.emulateMedia({ colorScheme: look.colorScheme });
     if (SCREENSHOTS)
-      await page.screenshot({ path: `${SCREENSHOTS}/${name}-${look.name}.png`, fullPage: true });
+      await page.screenshot({
+        path: `${SCREENSHOTS}/${name}-${look.name}.png`,
+        fullPage: !(await dialog(page).isVisible()),
+      });
     if (!look.audit) continue;
     const faults = await page.evaluate(async () => {
       const { violations } = await window.axe.run({ resultTypes: ["violations"], preload: false });
