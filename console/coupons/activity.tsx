@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { lazy, Suspense, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import {
   ActivityDocument,
   type CouponDetailsFragment,
@@ -14,8 +14,6 @@ import { useStore } from "../ui/store.ts";
 import { formatMoney, shortMoney } from "../words/money.ts";
 import { formatCount } from "../words/numbers.ts";
 import { OWN_ZONE } from "../words/time.ts";
-
-const Chart = lazy(() => import("./chart.tsx"));
 
 const HOUR_MS = 3_600_000;
 
@@ -42,6 +40,12 @@ const netOff = ({ amounts }: TotalsFragment, currency: string): number => {
 export function Activity({ coupon }: { coupon: CouponDetailsFragment }): ReactNode {
   const { id } = coupon;
   const [range, setRange] = useState(firstRange(coupon));
+  // Fetched beside the figures, and not after them as `lazy` would.
+  const { data: charts } = useQuery({
+    queryKey: ["chart code"],
+    queryFn: () => import("./chart.tsx"),
+    staleTime: Infinity,
+  });
   // Not `useRead`, because its variables follow the clock.
   const read = useQuery({
     queryKey: ["activity", id, range],
@@ -67,16 +71,18 @@ export function Activity({ coupon }: { coupon: CouponDetailsFragment }): ReactNo
             title: string,
             valueOf: (stats: TotalsFragment) => number,
             describe = formatCount,
-          ): ReactNode => (
-            <Suspense key={title} fallback={<div className="chart" />}>
-              <Chart
+          ): ReactNode =>
+            charts ? (
+              <charts.Chart
+                key={title}
                 title={title}
                 labels={labels}
                 values={timeline.map(({ stats }) => valueOf(stats))}
                 describe={describe}
               />
-            </Suspense>
-          );
+            ) : (
+              <div key={title} className="chart" />
+            );
           return (
             <>
               <Totals stats={stats} />

@@ -16,7 +16,7 @@ const WHOLE_STEPS = Array.from({ length: 16 }, (_, power) =>
   [1, 2, 5].map((n) => n * 10 ** power),
 ).flat();
 
-export default function Chart(props: Props): ReactNode {
+export function Chart(props: Props): ReactNode {
   const { title, labels, values, describe } = props;
   const box = useRef<HTMLDivElement>(null);
   const plot = useRef<UPlot>(null);
