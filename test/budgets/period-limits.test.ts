@@ -103,6 +103,17 @@ test.each(["COUPON", "USER"])("a lapsed hold makes room in a %s limit at once", 
   expect(outcome(await claim(coupon, "ann"))).toBe("OK");
 });
 
+test.each(["COUPON", "USER"])(
+  "lapsed holds make room at once in a %s limit that was lowered below their number",
+  async (scope) => {
+    const coupon = await limited([]);
+    await atOnce(4, () => cart(app.service, coupon, "ann").reserve());
+    await edit(coupon, { periodLimits: [daily(1, scope)] });
+    await app.sql("UPDATE claims SET reserved_until = now() WHERE coupon_id = $1", [coupon.id]);
+    expect(outcome(await claim(coupon, "ann"))).toBe("OK");
+  },
+);
+
 test("a limit set in mid-period counts the claims already made, even if they are too many", async () => {
   const coupon = await limited([]);
   const [first] = await atOnce(4, () => walletClaim(app, coupon, "ann"));

@@ -31,6 +31,9 @@ export interface CounterQueries {
   columns: Prisma.Sql;
 }
 
+/** How many claims above a lowered limit one batch collects. The background task takes the rest. */
+const MOST_EXCESS = 500;
+
 const IN_PERIOD = sql`claimed_at >= to_timestamp(start / 1000.0)`;
 const LAPSED_THROUGH = sql`date_trunc('milliseconds', statement_timestamp())`;
 const HELD_AFTER = sql`to_timestamp((usage -> 'heldAfter')::bigint / 1000.0)`;
@@ -43,6 +46,11 @@ export function counterQueries(
 ): CounterQueries {
   const asks: Record<string, number> = {};
   for (const id of couponIds) asks[id] = Math.min((asks[id] ?? 0) + 1, batchSize);
+  // Only a claim of the period makes room in it when it is collected, and only once the count is
+  // below a limit that may have been lowered.
+  const enoughOf = (due: typeof dueOfCoupon): Prisma.Sql => sql`
+    SELECT * FROM (${due(batchSize + MOST_EXCESS, IN_PERIOD)}) in_period
+    LIMIT greatest(used + ${batchSize} - max, 0)`;
   return {
     // `period` has the limits that this batch could fill, in the periods that are stored.
     ctes: sql`
@@ -61,11 +69,10 @@ export function counterQueries(
       ), typed_code AS MATERIALIZED (
         SELECT ${POOL_CODE_COLUMNS} FROM pool_codes WHERE key = ANY(${textArray(typedKeys)}) ORDER BY key
       ),`,
-    // Only a claim of the period makes room in it when it is collected.
     claimSources: [
-      sql`SELECT due.* FROM period coupon, LATERAL (${dueOfCoupon(batchSize, IN_PERIOD)}) due
+      sql`SELECT due.* FROM period coupon, LATERAL (${enoughOf(dueOfCoupon)}) due
           WHERE scope = 'COUPON'`,
-      sql`SELECT due.* FROM user_count, LATERAL (${dueOfHolder(batchSize, IN_PERIOD)}) due
+      sql`SELECT due.* FROM user_count, LATERAL (${enoughOf(dueOfHolder)}) due
           WHERE used + ${batchSize} > max`,
       sql`(SELECT * FROM claims WHERE id = ANY(ARRAY(
             SELECT "claimId" FROM typed_code WHERE "claimId" IS NOT NULL)) ORDER BY id)`,
