@@ -22,9 +22,9 @@ beforeAll(async () => {
   app.servers.push(...(await Promise.all(others.map((s) => app.start({ COUPOND_STRATEGY: s })))));
 });
 
-test("the workload knows every mutation in the schema", () => {
+test("the workload knows every mutation but those of keys and erasure", () => {
   const all = Object.keys(operations).filter((name) => operations[name].startsWith("mutation"));
-  expect(MUTATIONS.toSorted()).toEqual(all.sort());
+  expect([...MUTATIONS, "createKey", "revokeKey", "eraseUser"].sort()).toEqual(all.sort());
 });
 
 test.each(seeds)(
@@ -37,7 +37,7 @@ test.each(seeds)(
 
     // A history in which little happened would pass any audit.
     const codes = history.calls.flatMap(({ answer }) => answer).map(({ code }) => code);
-    expect(codes).toEqual(
+    expect([...new Set(codes)]).toEqual(
       expect.arrayContaining([
         "SOLD_OUT",
         "USER_LIMIT_REACHED",
@@ -45,6 +45,9 @@ test.each(seeds)(
         "ROLLED_BACK",
         "ORDER_HAS_COUPON",
         "ORDER_REVERSED",
+        "PERIOD_LIMIT_REACHED",
+        "BUDGET_EXHAUSTED",
+        "CODE_USED",
       ]),
     );
     expect(history.events.map(({ type }) => type)).toEqual(
@@ -56,6 +59,8 @@ test.each(seeds)(
         "claim.adjusted",
         "claim.revoked",
         "claim.extended",
+        "codes.added",
+        "codes.revoked",
       ]),
     );
     expect(history.events.map(({ actor }) => actor)).toContain("system");

@@ -134,11 +134,78 @@ const FAULTS = [
   },
 ];
 
+/** These need coupons with pools, period limits, budgets or richer discounts. */
+const FAULTS_OF_EXTRAS = [
+  {
+    fault: "claims are not counted in their period",
+    on: "UPDATE ON coupons",
+    body: `IF NEW.usage #> '{periods,0}' IS NOT NULL THEN NEW.usage := jsonb_set(NEW.usage, '{periods,0,used}', '0'); END IF`,
+    finding: { promise: TOO_MANY, what: "a write went ahead in place of PERIOD_LIMIT_REACHED" },
+  },
+  {
+    fault: "one claim fills a period",
+    on: "UPDATE ON coupons",
+    body: `IF NEW.usage #> '{periods,0}' IS NOT NULL THEN NEW.usage := jsonb_set(NEW.usage, '{periods,0,used}', NEW.usage #> '{periods,0,max}'); END IF`,
+    finding: {
+      promise: TOO_FEW,
+      what: "PERIOD_LIMIT_REACHED was true at no moment of the request",
+    },
+  },
+  {
+    fault: "a budget forgets what is spent and held",
+    on: "UPDATE ON coupons",
+    body: `IF NEW.budgets <> '[]' THEN NEW.usage := jsonb_set(NEW.usage, '{budgets,0}', (NEW.budgets -> 0) || '{"spent": 0, "held": 0}'); END IF`,
+    finding: { promise: TOO_MANY, what: "more is spent and held than the budget" },
+  },
+  {
+    fault: "the rest of a budget is held by nobody",
+    on: "UPDATE ON coupons",
+    body: `IF NEW.usage #> '{budgets,0}' IS NOT NULL THEN NEW.usage := jsonb_set(NEW.usage, '{budgets,0,held}', to_jsonb((NEW.usage #> '{budgets,0,amount}')::bigint - (NEW.usage #> '{budgets,0,spent}')::bigint)); END IF`,
+    finding: { promise: TOO_FEW, what: "BUDGET_EXHAUSTED was true at no moment of the request" },
+  },
+  {
+    fault: "a pool code stays unused when it is taken",
+    on: "UPDATE ON pool_codes",
+    body: `NEW.claim_id := NULL`,
+    finding: { promise: TOO_MANY, what: "a claim got a pool code that was not unused" },
+  },
+  {
+    fault: "a pool code never comes back",
+    on: "UPDATE ON pool_codes",
+    body: `NEW.claim_id := coalesce(NEW.claim_id, OLD.claim_id)`,
+    finding: { promise: DURABLE, what: "a pool code is not as its last change left it" },
+  },
+  {
+    fault: "a pool's codes are not counted as unused",
+    on: "UPDATE ON coupons",
+    body: `NEW.pool := jsonb_set(NEW.pool, '{unused}', '0')`,
+    finding: { promise: TOO_FEW, what: "OUT_OF_CODES was true at no moment of the request" },
+  },
+  {
+    fault: "a claim loses its other currencies",
+    on: "INSERT ON claims",
+    body: `NEW.discount := NEW.discount - 'otherCurrencies'`,
+    finding: { promise: CONTRACT, what: "CURRENCY_MISMATCH was true at no moment of the request" },
+  },
+  {
+    fault: "a claim on shipping is stored as one on goods",
+    on: "INSERT ON claims",
+    body: `NEW.discount := NEW.discount - 'appliesTo'`,
+    finding: { promise: CONTRACT, what: "an answer differs from the request or from the feed" },
+  },
+  {
+    fault: "a claim loses its tags",
+    on: "INSERT ON claims",
+    body: `NEW.discount := NEW.discount - 'itemTags' - 'excludedTags'`,
+    finding: { promise: CONTRACT, what: "a write went ahead in place of NO_ELIGIBLE_ITEMS" },
+  },
+];
+
 afterEach(() => app.sql("DROP FUNCTION IF EXISTS fault CASCADE"));
 
-test.each(FAULTS)(
+test.each([...FAULTS, ...FAULTS_OF_EXTRAS.map((fault) => ({ ...fault, extras: 100 }))])(
   "the auditor notices when $fault",
-  async ({ on, body, finding }) => {
+  async ({ on, body, finding, extras = 0 }) => {
     await app.sql(`CREATE FUNCTION fault() RETURNS trigger LANGUAGE plpgsql
                  AS $$ BEGIN ${body}; RETURN NEW; END $$`);
     await app.sql(`CREATE TRIGGER fault BEFORE ${on} FOR EACH ROW EXECUTE FUNCTION fault()`);
@@ -146,7 +213,7 @@ test.each(FAULTS)(
     // Whether one short history runs into the fault depends on timing.
     const found = [];
     for (let seed = 1; seed <= 20 && !found.some(({ what }) => what === finding.what); seed++) {
-      found.push(...audit(await recordHistory(app, seed, 360)));
+      found.push(...audit(await recordHistory(app, seed, 360, extras)));
     }
     expect(found.map(({ promise, what }) => ({ promise, what }))).toContainEqual(finding);
   },
@@ -154,7 +221,8 @@ test.each(FAULTS)(
 );
 
 test("the auditor finds nothing in the same workload with no fault planted", async () => {
-  expect(audit(await recordHistory(app, 1, 360))).toEqual([]);
+  for (const extras of [0, 100])
+    expect(audit(await recordHistory(app, 1, 360, extras))).toEqual([]);
 });
 
 test("the auditor imports only its own files and Node's", () => {

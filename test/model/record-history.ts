@@ -15,11 +15,12 @@ const DUE = `claims JOIN coupons ON coupons.id = coupon_id WHERE description = $
 
 /**
  * Lets clients loose on all of the app's servers, and gives the evidence: every call with its
- * answer, the feed as a reader saw it meanwhile, and the rows that were left.
+ * answer, the feed as a reader saw it meanwhile, and the rows that were left. `extras` is the
+ * percentage of coupons with pools, period limits, budgets or richer discounts.
  */
-export async function recordHistory(app, seed, steps) {
+export async function recordHistory(app, seed, steps, extras = 50) {
   const run = randomUUID();
-  const known = { coupons: new Map(), claims: new Map() };
+  const known = { coupons: new Map(), claims: new Map(), batches: [], poolCodes: [] };
   const calls = [];
   let tick = 0;
   const now = () => ({ tick: tick++, time: Date.now() });
@@ -32,6 +33,10 @@ export async function recordHistory(app, seed, steps) {
     const answer = await client[field](args).catch((error) => ({ fault: error.message }));
     calls.push({ field, args, answer, sent, answered: now() });
 
+    if (answer.added > 0) {
+      known.batches.push({ couponId: args.couponId, batchId: answer.batchId });
+      known.poolCodes.push(...(args.codes ?? []));
+    }
     for (const { coupon, claim, current } of [answer].flat()) {
       const seen = coupon ?? claim ?? current;
       if (!seen) continue;
@@ -42,7 +47,7 @@ export async function recordHistory(app, seed, steps) {
 
   async function runClient(n) {
     const random = createRandom(`${seed}/${n}`);
-    const next = createWorkload(random, known, run);
+    const next = createWorkload(random, known, run, extras);
     const past = [];
     for (let step = 0; step < steps / CLIENTS; step++) {
       // Brief holds and lifetimes then run out just as their coupons are busy again.
@@ -78,6 +83,7 @@ export async function recordHistory(app, seed, steps) {
     // An earlier history may have left units to collect.
     events: events.filter(({ couponId }) => !earlier.has(couponId)),
     coupons: await rows("coupons", "coupons"),
+    poolCodes: await rows("pool_codes", "pool_codes JOIN coupons ON coupons.id = coupon_id"),
     claims: await rows("claims", "claims JOIN coupons ON coupons.id = coupon_id"),
   };
 }

@@ -1,3 +1,5 @@
+import { createExtras } from "./extras.ts";
+
 // Few users, keys and orders, and small stocks, so that requests collide all the time.
 const USERS = ["ann", "bo", "cy", "di", "ed", "flo", "gus", "hal"];
 const WEIGHTS = {
@@ -20,13 +22,19 @@ const WEIGHTS = {
   cancelClaim: 7,
   revokeClaims: 2,
   extendClaims: 3,
+  addCodes: 6,
+  generateCodes: 2,
+  revokeCodes: 2,
 };
 const DECK = Object.entries(WEIGHTS).flatMap(([field, weight]) => Array(weight).fill(field));
 
 export const MUTATIONS = Object.keys(WEIGHTS);
 
 /** Makes up mutations. `known` holds the coupons and claims that answers have shown, oldest first. */
-export function createWorkload({ between, percent, pick }, known, run) {
+export function createWorkload(random, known, run, shareOfExtras) {
+  const { between, percent, pick } = random;
+  const extras = createExtras(random);
+  const hasExtras = ({ metadata }) => metadata === "extras";
   const hotOrAny = (seen, hot) => pick([...seen.values()].slice(percent(70) ? -hot : 0));
   const coupon = () => hotOrAny(known.coupons, 2);
   const claim = () => hotOrAny(known.claims, 5);
@@ -57,6 +65,7 @@ export function createWorkload({ between, percent, pick }, known, run) {
     id,
     subtotal: pick([150, 1999, 1999, 1999, 30_000_000_000]),
     currency: percent(90) ? "USD" : "JPY",
+    ...(percent(shareOfExtras) && extras.cart()),
   });
   const settings = {
     name: () => `Sale ${between(1, 1e6)}`,
@@ -91,6 +100,7 @@ export function createWorkload({ between, percent, pick }, known, run) {
       patch: {
         ...choose([pick(Object.keys(settings)), pick(["name", "quantity"])]),
         ...(percent(25) && { discount: discountPatch() }),
+        ...(hasExtras(seen) && percent(50) && extras.patch()),
       },
     };
   };
@@ -105,8 +115,11 @@ export function createWorkload({ between, percent, pick }, known, run) {
     };
   };
 
-  /** Mostly a promo code. Otherwise a claim's code, which is now and then somebody else's. */
+  /** A promo code, a pool code or a claim's code, which is now and then somebody else's. */
   const typed = () => {
+    if (known.poolCodes.length > 0 && percent(shareOfExtras / 2)) {
+      return { code: pick(known.poolCodes.slice(-5)), userId: pick(USERS) };
+    }
     const { code, userId } = percent(85) ? coupon() : claim();
     return { code: code ?? "UNKNOWN", userId: (percent(90) && userId) || pick(USERS) };
   };
@@ -117,14 +130,23 @@ export function createWorkload({ between, percent, pick }, known, run) {
     const ofBegun = known.coupons.get(begun.coupon?.id);
     const guard = { match: pick(["EXACT", "COMPATIBLE", "COMPATIBLE"]), ...maybeGuarded(coupon()) };
     if (!ofBegun?.code || percent(55)) return { ...typed(), order: order(), ...guard };
-    return { code: ofBegun.code, userId: begun.userId, order: order(orderId), ...guard };
+    const code = (percent(50) && begun.poolCode) || ofBegun.code;
+    return { code, userId: begun.userId, order: order(orderId), ...guard };
   };
+  const needsCodes = () =>
+    [...known.coupons.values()].find(
+      ({ id, handsOutCodes, status }) =>
+        handsOutCodes && status === "ACTIVE" && !known.batches.some((it) => it.couponId === id),
+    );
+  const forPool = () =>
+    needsCodes() ?? pick([...known.coupons.values()].filter(hasExtras).slice(-2));
   const selection = () =>
     percent(30) ? { couponId: coupon().id } : { ids: several(() => claim().id) };
 
   const argumentsOf = {
     createCoupon: () => {
       const input = { ...choose(Object.keys(settings)), description: run, visibility: "PUBLIC" };
+      if (percent(shareOfExtras)) Object.assign(input, extras.settings(), { metadata: "extras" });
       // Only one with a key has a promo code, so that no repeat competes for the code.
       const code = `${run.slice(0, 8)}-${between(1, 1e9)}`;
       return percent(85) ? { input: { ...input, code }, idempotencyKey: code } : { input };
@@ -144,13 +166,21 @@ export function createWorkload({ between, percent, pick }, known, run) {
       restore: percent(70),
     }),
     cancelClaim: onClaim,
-    claimCode: () => ({
-      ...typed(),
-      ...(percent(70) && { idempotencyKey: `key-${between(1, 3)}` }),
-    }),
+    claimCode: () => {
+      const given = typed();
+      // The holder of a pool code gets its claim, which would leave a key unused.
+      const hasKey = percent(70) && !known.poolCodes.includes(given.code);
+      return { ...given, ...(hasKey && { idempotencyKey: `key-${between(1, 3)}` }) };
+    },
     reserveCode: () => ({ ...checkout(), ttlSeconds: pick([1, 1, 900]) }),
     redeemCode: checkout,
     adjustRedemption: () => redemption(following("redemption")),
+    addCodes: () => ({
+      couponId: forPool().id,
+      codes: several(() => `${run.slice(0, 8)}-pool-${between(1, 1e9)}`),
+    }),
+    generateCodes: () => ({ couponId: forPool().id, count: between(1, 3) }),
+    revokeCodes: () => pick(known.batches.slice(-4)),
     revokeClaims: selection,
     extendClaims: () => ({
       ...selection(),
@@ -160,6 +190,9 @@ export function createWorkload({ between, percent, pick }, known, run) {
 
   return () => {
     let field = pick(DECK);
+    if (needsCodes() && percent(30)) field = "addCodes";
+    if (field === "revokeCodes" && known.batches.length === 0) field = "addCodes";
+    if (field.endsWith("Codes") && !forPool()) field = "claimCoupon";
     if (known.claims.size === 0) field = "claimCoupon";
     if (known.coupons.size < 2 || (field === "claimCoupon" && percent(2))) field = "createCoupon";
     return { field, args: argumentsOf[field]() };

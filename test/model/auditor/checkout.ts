@@ -1,3 +1,4 @@
+import { isSameTarget } from "./money.ts";
 import { CONTRACT, TOO_FEW, TOO_MANY } from "./promises.ts";
 import { isDueBack, orderAt, statesDuring } from "./timelines.ts";
 
@@ -45,7 +46,8 @@ function checkStep(before, after, timelines, report) {
         (state) => state.version < other.version || orderAt(state, at) === orderId,
       ),
     );
-  if (after.othersOfOrder.some((other) => orderAt(other, at) === orderId && isKept(other))) {
+  const others = after.othersOfOrder.filter((other) => isSameTarget(other, after));
+  if (others.some((other) => orderAt(other, at) === orderId && isKept(other))) {
     report(TOO_MANY, "an order has two claims", event);
   }
 }

@@ -1,4 +1,4 @@
-import { obstacleOnPaper } from "./money.ts";
+import { obstacleOnPaper, saleOnPaper } from "./money.ts";
 import { hasValues, isStale } from "./rules.ts";
 import { orderAt, statusAt } from "./timelines.ts";
 
@@ -39,23 +39,22 @@ export function claimVerdicts({ field, args, byCode }, claim, time, bars = [null
   if (refunded) return ["ORDER_REVERSED"];
 
   const { subtotal, currency } = args.order;
+  const isSameSale = isOwn && hasValues(claim.order, saleOnPaper(claim.discount, args.order));
   if (field === "adjustRedemption") {
     if (!spent) return ["NOT_REDEEMED"];
     if (currency !== claim.order.currency) return ["CURRENCY_MISMATCH"];
-    return [subtotal === claim.order.subtotal ? "UNCHANGED" : change];
+    return [isSameSale ? "UNCHANGED" : change];
   }
   if (spent) {
     const isRepeat =
-      currency === claim.order.currency &&
-      [claim.order.subtotal, claim.paidSubtotal].includes(subtotal);
+      isSameSale || (currency === claim.order.currency && subtotal === claim.firstSubtotal);
     return [field === "reserveClaim" || isRepeat ? "UNCHANGED" : "IDEMPOTENCY_KEY_REUSED"];
   }
   if (blocked) return [blocked];
 
   const money = obstacleOnPaper(claim.discount, args.order);
   if (!holds) return bars.map((bar) => bar ?? money ?? change);
-  const { ttlSeconds } = args;
   const isRepeat =
-    field === "reserveClaim" && hasValues(claim.order, { subtotal, currency, ttlSeconds });
+    field === "reserveClaim" && isSameSale && args.ttlSeconds === claim.order.ttlSeconds;
   return [money ?? (isRepeat ? "UNCHANGED" : change)];
 }

@@ -2,6 +2,8 @@ import { outcomesOf } from "./outcomes.ts";
 import { CONTRACT, RETRY, TOO_FEW } from "./promises.ts";
 import { statesDuring, stockOf } from "./timelines.ts";
 
+const FOR_WANT = ["SOLD_OUT", "OUT_OF_CODES", "PERIOD_LIMIT_REACHED", "BUDGET_EXHAUSTED"];
+
 /** A refusal, or a repeat that changed nothing, must be right at some moment of its request. */
 export function checkRefusals(requests, timelines, report) {
   for (const request of requests) {
@@ -18,7 +20,7 @@ export function checkRefusals(requests, timelines, report) {
           )
         : outcomesOf(request, timelines).some(({ verdict }) => verdict === said);
     if (!isRight) {
-      const promise = { SOLD_OUT: TOO_FEW, UNCHANGED: RETRY }[said] ?? CONTRACT;
+      const promise = FOR_WANT.includes(said) ? TOO_FEW : said === "UNCHANGED" ? RETRY : CONTRACT;
       report(promise, `${said} was true at no moment of the request`, request);
     }
   }

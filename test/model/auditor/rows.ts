@@ -34,6 +34,9 @@ function columnsOf(last) {
       quantity,
       per_user_limit: last.perUserLimit,
       redemptions_paused: last.redemptionsPaused,
+      budgets: last.budgets,
+      period_limits: last.periodLimits,
+      time_zone: last.timeZone,
       discount: percentOff ? { ...terms, basisPoints: Math.round(percentOff * 100) } : terms,
     };
   }
@@ -44,6 +47,7 @@ function columnsOf(last) {
     user_id: last.userId,
     order_id: order?.orderId ?? null,
     expires_at: last.expiresAt,
-    amount_off: order?.amountOff ?? null,
+    amount_off: state === "REDEEMED" ? order.amountOff : null,
+    pool_code: last.poolCode,
   };
 }

@@ -1,5 +1,6 @@
 import { claimVerdicts } from "./claim-rules.ts";
 import { isMassChange } from "./mass-changes.ts";
+import { saleOnPaper } from "./money.ts";
 import { outcomesOf } from "./outcomes.ts";
 import { CONTRACT, DURABLE, LOST_EDIT, RETRY, TOO_MANY } from "./promises.ts";
 import { couponVerdict, EVENT_OF, hasValues, wantedBy } from "./rules.ts";
@@ -10,6 +11,10 @@ const BROKEN_BY_IGNORING = {
   VERSION_CONFLICT: LOST_EDIT,
   SOLD_OUT: TOO_MANY,
   USER_LIMIT_REACHED: TOO_MANY,
+  PERIOD_LIMIT_REACHED: TOO_MANY,
+  BUDGET_EXHAUSTED: TOO_MANY,
+  OUT_OF_CODES: TOO_MANY,
+  CODE_USED: TOO_MANY,
   QUANTITY_BELOW_ISSUED: TOO_MANY,
   ORDER_HAS_COUPON: TOO_MANY,
   ORDER_REVERSED: RETRY,
@@ -29,17 +34,13 @@ export function matchSuccesses(requests, timelines, report) {
     successes.push({ request, state });
     if (request.answer.replayed) continue;
     for (const made of statesMadeBy(request, state, timelines.get(shown.id))) {
-      // A claim or a cancellation also makes a version of its coupon.
+      // A claim, a cancellation or a step under a budget also makes a version of its coupon.
       const ofCoupon = timelines.get(made.couponId)?.find(({ event }) => event === made.event);
       for (const witnessed of [made, ofCoupon]) witnessed?.witnesses.push(request);
       if (made.event.type !== "claim.reserved") continue;
       // The feed does not say what a hold was asked for with.
       const { order, ttlSeconds } = request.args;
-      Object.assign(made.order, {
-        subtotal: order?.subtotal,
-        currency: order?.currency,
-        ttlSeconds,
-      });
+      Object.assign(made.order, order && saleOnPaper(made.discount, order), { ttlSeconds });
     }
   }
   return successes;
@@ -100,8 +101,11 @@ function checkChoice(request, state, timelines, report) {
 function checkAuthor(state, timeline, report) {
   const { witnesses, event } = state;
   if (event.actor === "system" && event.claimId) return;
-  if (witnesses.length === 0) return report(CONTRACT, "no success accounts for a change", event);
   const isCoupon = "holders" in state;
+  // A claim is judged on its coupon's timeline, and its later steps on its own.
+  if (isCoupon && event.claimId && event.type !== "claim.created") return;
+  if (witnesses.length === 0) return report(CONTRACT, "no success accounts for a change", event);
+  if (event.type.startsWith("codes.")) return;
   if ((state.version === 1 && isCoupon) || isMassChange(witnesses[0])) return;
 
   // An edit that changes nothing also succeeds, and shows the version that another one made.
@@ -116,14 +120,15 @@ function checkAuthor(state, timeline, report) {
       ...authors,
     );
   }
-  // A claim is judged on its coupon's timeline, and a cancellation on its claim's.
-  if (event.type === (isCoupon ? "claim.cancelled" : "claim.created")) return;
+  if (!isCoupon && event.type === "claim.created") return;
 
   const before = timeline[state.version - 2];
   // Its release or reversal has been judged already.
   if (before.ofOrder && before.state === "AVAILABLE" && state.state === "RETURNED") return;
   const verdicts = (authors.length > 0 ? authors : witnesses).flatMap((request) =>
-    isCoupon ? couponVerdict(request, before, timeline) : claimVerdicts(request, before, state.at),
+    isCoupon
+      ? couponVerdict(request, before, timeline, state.at)
+      : claimVerdicts(request, before, state.at),
   );
   if (!verdicts.includes("CHANGE")) {
     const promise = BROKEN_BY_IGNORING[verdicts[0]] ?? CONTRACT;

@@ -1,27 +1,30 @@
+import { afterPoolChange, afterReturn, afterTaking } from "./pools.ts";
 import { CONTRACT, TOO_MANY } from "./promises.ts";
 
 const COUPON_STATES = { paused: "PAUSED", resumed: "OPEN", archived: "ARCHIVED" };
 
 /**
  * Replays the feed. For each id it gives the list of states, where version v is at v - 1, and under
- * `ofOrder` the ids of the claims that each order has had. Claims not `inWallets` were issued for orders.
+ * `ofOrder` the ids of the claims that each order has had. A coupon's state has a list of
+ * `ledgers`, since money moves without a new version where there is no budget.
  */
-export function buildTimelines(events, inWallets, report) {
+export function buildTimelines(events, origins, poolCodes, report) {
   const timelines = Object.assign(new Map(), { ofOrder: new Map() });
   const latest = (id) => timelines.get(id)?.at(-1);
   const append = (id, state, event) => {
     if (!timelines.has(id)) timelines.set(id, []);
     const timeline = timelines.get(id);
     const at = Date.parse(event.occurredAt);
-    timeline.push({ ...state, id, version: timeline.length + 1, event, at, witnesses: [] });
+    const own = state.ledgers && { ledgers: state.ledgers.slice(-1) };
+    timeline.push({ ...state, ...own, id, version: timeline.length + 1, event, at, witnesses: [] });
   };
 
   for (const event of events) {
     const { couponId, claimId, data } = event;
     const [noun, verb] = event.type.split(".");
     const [coupon, claim] = [latest(couponId), latest(claimId)];
-    const previous = noun === "coupon" ? coupon : claim;
-    if (data.version !== (previous?.version ?? 0) + 1 || (noun === "claim" && !coupon)) {
+    const previous = noun === "claim" ? claim : coupon;
+    if (data.version !== (previous?.version ?? 0) + 1 || (noun !== "coupon" && !coupon)) {
       report(CONTRACT, "the feed skips, repeats or reorders a version", event);
       continue;
     }
@@ -30,12 +33,18 @@ export function buildTimelines(events, inWallets, report) {
       const state = COUPON_STATES[verb] ?? coupon?.state ?? "OPEN";
       const redemptionsPaused =
         verb !== "resumed" && !!(data.redemptions || coupon?.redemptionsPaused);
-      append(couponId, { holders: [], ...coupon, redemptionsPaused, ...data.to, state }, event);
+      const before = coupon ?? { holders: [], codes: [], ledgers: [{}] };
+      append(couponId, { ...before, redemptionsPaused, ...data.to, state }, event);
+    } else if (noun === "codes") {
+      const codes = afterPoolChange(coupon, event, poolCodes, report);
+      append(couponId, { ...coupon, codes }, event);
     } else if (verb === "created") {
-      const { userId } = data;
-      const made = newClaim(coupon, userId, Date.parse(event.occurredAt));
-      append(couponId, { ...coupon, holders: [...coupon.holders, { userId, claimId }] }, event);
-      append(claimId, { ...made, ofOrder: !inWallets.has(claimId) }, event);
+      const [{ userId }, at] = [data, Date.parse(event.occurredAt)];
+      const origin = origins.get(claimId) ?? { ofOrder: true };
+      const holders = [...coupon.holders, { userId, claimId, at }];
+      const codes = afterTaking(coupon, origin.poolCode, event, report);
+      append(couponId, { ...coupon, holders, codes }, event);
+      append(claimId, { ...newClaim(coupon, userId, at), ...origin }, event);
       if (heldBy(coupon, data.userId) >= (coupon.perUserLimit ?? Infinity)) {
         report(TOO_MANY, "a user passed the limit in force", event);
       }
@@ -44,10 +53,17 @@ export function buildTimelines(events, inWallets, report) {
       if (data.orderId) timelines.ofOrder.set(data.orderId, [...others, claimId]);
       const around = { coupon, othersOfOrder: others.map(latest) };
       append(claimId, { ...claim, ...claimChange(verb, data, claim), ...around }, event);
+      const ledgers = [{ ...coupon.ledgers.at(-1), [claimId]: latest(claimId).order }];
       if (verb === "cancelled") {
         const holders = coupon.holders.filter((holder) => holder.claimId !== claimId);
-        append(couponId, { ...coupon, holders }, event);
-      }
+        const codes = afterReturn(coupon, claimId);
+        append(couponId, { ...coupon, holders, codes, ledgers }, event);
+      } else if (coupon.budgets.length > 0 && latest(claimId).order !== claim.order) {
+        append(couponId, { ...coupon, ledgers }, event);
+      } else coupon.ledgers.push(...ledgers);
+    }
+    if (data.couponVersion && data.couponVersion !== latest(couponId).version) {
+      report(CONTRACT, "an event names another version of its coupon than it made", event);
     }
     if (stockOf(latest(couponId)) < 0) report(TOO_MANY, "more are out than the quantity", event);
   }
@@ -89,12 +105,13 @@ export function newClaim(coupon, userId, time) {
   };
 }
 
-function claimChange(verb, data, { refunded }) {
+function claimChange(verb, data, { refunded, order, firstSubtotal }) {
+  const sale = { shipping: 0, ...data };
   return {
     reserved: { state: "RESERVED", order: { ...data } },
     released: { state: "AVAILABLE", order: null },
-    redeemed: { state: "REDEEMED", order: data, paidSubtotal: data.subtotal },
-    adjusted: { order: data },
+    redeemed: { state: "REDEEMED", order: sale, firstSubtotal: undefined },
+    adjusted: { order: sale, firstSubtotal: firstSubtotal ?? order?.subtotal },
     reversed: {
       state: data.restored ? "AVAILABLE" : "VOIDED",
       order: null,
