@@ -9,6 +9,7 @@ const text = fc.oneof(
     ...["__proto__", "x".repeat(256), "😀".repeat(127), "\ufdfa".repeat(300), "9".repeat(30)],
     ...["0000-01-01T00:00:00Z", "9999-12-31T23:59:59-23:59", "9999-12-31T23:59:59.9999Z"],
     ...["2027-02-30T00:00:00Z", "2027-03-14", "2027-06-30T23:59:60Z", "1970-01-01T00:00:00Z"],
+    ...["Asia/Kathmandu", "Etc/GMT-14", "+02:00", "#", "#".repeat(40), "-", "----"],
     ...["evt_1e9", `evt_${"9".repeat(15)}`, `evt_${"9".repeat(20)}`, "cpn_\0"].map(cursor),
   ),
   fc.string({ unit: "binary" }),
@@ -51,7 +52,8 @@ function valueFor(field, type, sound) {
   const inner = isNonNullType(type) ? type.ofType : type;
   let usual = fc.constant(sound[field.name]);
   if (isListType(inner)) usual = fc.array(valueFor(field, inner.ofType, sound), { maxLength: 3 });
-  if (isListType(type)) usual = fc.option(usual, { freq: 2 });
+  // An input has several optional lists, and items that are alike are often refused as repeats.
+  if (isListType(type)) usual = fc.oneof({ weight: 3, arbitrary: fc.constant(undefined) }, usual);
   if (isEnumType(inner)) usual = fc.constantFrom(...inner.getValues().map(({ name }) => name));
   if (isInputObjectType(inner)) usual = valuesFor(Object.values(inner.getFields()), sound);
 

@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { buildSchema } from "graphql";
+import { buildSchema, print } from "graphql";
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { useApp } from "../support/app.ts";
@@ -20,12 +20,13 @@ const SETTINGS = {
 const schema = buildSchema(readFileSync("schema.graphql", "utf8"));
 const fields = { ...schema.getQueryType().getFields(), ...schema.getMutationType().getFields() };
 
-/** Every write adds or raises a version. */
+/** Every write adds or raises a version, makes or revokes a key, or takes a user's id off a claim. */
 async function writes() {
-  const [{ total }] = await app.sql(
-    "SELECT sum(version) AS total FROM (SELECT version FROM coupons UNION ALL SELECT version FROM claims) rows",
-  );
-  return total;
+  const [{ totals }] = await app.sql(`SELECT concat_ws(' ',
+    (SELECT sum(version) FROM coupons), (SELECT sum(version) FROM claims),
+    (SELECT count(*) + count(revoked_at) FROM api_keys), (SELECT count(*) FROM pool_codes),
+    (SELECT count(*) FROM claims WHERE user_id = 'ann')) AS totals`);
+  return totals;
 }
 
 /**
@@ -40,11 +41,11 @@ async function expectHandled(request) {
   expect(response.text).not.toMatch(
     /INTERNAL_SERVER_ERROR|UNAVAILABLE|stacktrace|node_modules|\.js:\d/,
   );
-  if (!/"(Coupon|Claim|Change)Success"/.test(response.text)) expect(wrote).toBe(false);
+  if (!/"(Coupon|Claim|Change|Codes|Key)Success"/.test(response.text)) expect(wrote).toBe(false);
   return wrote;
 }
 
-/** A coupon and a claim in the state from which this field's sound arguments would write. */
+/** A coupon, a claim, a pool code and a key in the state from which this field's sound arguments would write. */
 async function targetsFor(name) {
   // A lapse would be a write that no request made.
   await app.sql("UPDATE claims SET reserved_until = now() + '1 day' WHERE state = 'RESERVED'");
@@ -55,14 +56,21 @@ async function targetsFor(name) {
   if (name === "resumeCoupon") await app.admin.pauseCoupon({ id: coupon.id });
   if (name === "releaseClaim") await app.admin.reserveClaim(held);
   if (name.endsWith("Redemption")) await app.admin.redeemClaim(held);
-  return { coupon, claim };
+  const poolCode = randomUUID();
+  if (name === "revokeCodes") await app.admin.addCodes({ couponId: coupon.id, codes: [poolCode] });
+  const made =
+    name === "revokeKey" && (await app.admin.createKey({ name: poolCode, role: "READER" }));
+  return { coupon, claim, poolCode, keyId: made.key?.id };
 }
 
 /** Stand-ins for the ids and the code, since the targets change from one run to the next. */
 function soundArguments(name) {
   const [coupon, claim] = [{ id: "<coupon>" }, { id: "<claim>", code: "<code>" }];
   return {
-    id: /claim|Redemption|Code$/i.test(name) ? claim.id : coupon.id,
+    id:
+      name === "revokeKey" ? "<key>" : /claim|Redemption|Code$/i.test(name) ? claim.id : coupon.id,
+    ...{ count: 3, codes: "<pool code>", max: 5, amount: 100, timeZone: "Europe/Paris" },
+    ...{ tags: "shoes", itemTags: "shoes", excludedTags: "sale", types: "claim.created" },
     expiresAt: "2099-01-01T00:00:00Z",
     ...{ couponId: coupon.id, userId: "ann", name: "Sale", quantity: 1000, percentOff: 5 },
     ...{
@@ -89,6 +97,8 @@ test.each(Object.keys(fields))("any arguments to %s get a clear answer", async (
           .replaceAll("<coupon>", targets.coupon.id)
           .replaceAll("<claim>", targets.claim.id)
           .replaceAll("<promo>", targets.coupon.code)
+          .replaceAll("<pool code>", targets.poolCode)
+          .replaceAll("<key>", targets.keyId)
           .replaceAll("<code>", targets.claim.code);
         const variables = JSON.parse(text);
         if (!(await expectHandled(() => callers[caller].post(operations[name], variables)))) return;
@@ -103,21 +113,34 @@ test.each(Object.keys(fields))("any arguments to %s get a clear answer", async (
   expect(written > 0).toBe(name in schema.getMutationType().getFields());
 });
 
-test("any arguments to the fields of a coupon get a clear answer", async () => {
-  const { id } = await app.newCoupon();
-  const query = `query ($id: ID!, $first: Int, $after: String, $subtotal: MinorUnits!, $currency: String!) {
-    coupon(id: $id) { claims(first: $first, after: $after) { nodes { id } }
-      discount { quote(subtotal: $subtotal, currency: $currency) { amountOff total } } } }`;
-  const args = [
-    ...schema.getType("Coupon").getFields().claims.args,
-    ...schema.getType("Discount").getFields().quote.args,
-  ];
+test.each([
+  ["Coupon", "claims", "nodes { id }"],
+  ["Coupon", "codes", "nodes { code status claim { id } }"],
+  ["Coupon", "timeline", "start stats { claims }"],
+  ["Discount", "quote", "amountOff total"],
+])("any arguments to %s.%s get a clear answer", async (type, name, selection) => {
+  const { coupon } = await targetsFor("revokeCodes");
+  const { args } = schema.getType(type).getFields()[name];
+  const field = `${name}(${args.map(({ name }) => `${name}: $${name}`)}) { ${selection} }`;
+  const query = `query (${args.map(({ name, astNode }) => `$${name}: ${print(astNode.type)}`)}) {
+    coupon(id: "${coupon.id}") { ${type === "Coupon" ? field : `discount { ${field} }`} } }`;
+  const sound = {
+    ...soundArguments(name),
+    from: "2027-01-01T00:00:00Z",
+    to: "2027-01-01T09:00:00Z",
+  };
+  let answered = 0;
   await fc.assert(
-    fc.asyncProperty(valuesFor(args, { subtotal: 100, currency: "USD" }), async (variables) => {
-      await expectHandled(() => app.admin.post(query, { id, ...variables }));
+    fc.asyncProperty(valuesFor(args, sound), async (variables) => {
+      await expectHandled(async () => {
+        const response = await app.admin.post(query, variables);
+        if (!response.errors) answered += 1;
+        return response;
+      });
     }),
     SETTINGS,
   );
+  expect(answered).toBeGreaterThan(0);
 });
 
 test.each([
