@@ -18,11 +18,16 @@ const servers = [];
 beforeAll(buildFirstRelease, 600_000);
 afterAll(() => Promise.all(servers.map((server) => server.kill())));
 
-/** Today's documents ask for fields that 0.1.0 lacks. */
+/** Today's documents ask for these, and 0.1.0 lacks them. */
+const NEWER_FIELDS =
+  /\b(redemptionsPaused|restockExpired|countsAsIssued|available|timeZone|handsOutCodes|poolCode|retryAt)\b|\b(periodLimits|budgets|pool) \{.*?\}/g;
+const NEWER_FILTERS = /,\$?(claimId|userId|types|newestFirst): [^,)]+/g;
+
 function firstReleaseAdmin(server) {
   const { query } = createClient(() => server.url, ADMIN_KEY);
   const methods = Object.entries(operations).map(([name, document]) => {
-    const older = document.replace(/\b(redemptionsPaused|restockExpired|countsAsIssued)\b/g, "");
+    const known = name === "events" ? document.replace(NEWER_FILTERS, "") : document;
+    const older = known.replace(NEWER_FIELDS, "");
     return [name, async (variables) => (await query(older, variables))[name]];
   });
   return Object.fromEntries(methods);
@@ -148,4 +153,43 @@ test("an order's several holds from 0.1.0 can each finish, and it takes no furth
     ...["ORDER_HAS_COUPON", "ORDER_HAS_COUPON"],
   ]);
   expect(await runCli(["verify"], env)).toMatchObject({ code: 0 });
+});
+
+test("0.1.0 neither issues nor edits a coupon whose settings it does not know", async () => {
+  const env = { ...CREDENTIALS, DATABASE_URL: await freshDatabase() };
+  const first = await startFirstRelease(env);
+  servers.push(first);
+  const server = await startServer(env);
+  servers.push(server);
+  const [oldAdmin, admin] = [firstReleaseAdmin(first), createClient(() => server.url, ADMIN_KEY)];
+  const inEuros = { currency: "EUR", amountOff: 4 };
+  const coupons = await Promise.all(
+    [
+      { periodLimits: [{ max: 1, per: "DAY" }] },
+      { periodLimits: [{ max: 1, per: "DAY", scope: "USER" }] },
+      { budgets: [{ amount: 100, currency: "USD" }] },
+      { handsOutCodes: true },
+      { discount: { amountOff: 5, currency: "USD", otherCurrencies: [inEuros] } },
+      { discount: { percentOff: 100, appliesTo: "SHIPPING" } },
+      { discount: { percentOff: 10, itemTags: ["shoes"] } },
+      { discount: { percentOff: 10, excludedTags: ["sale"] } },
+    ].map((input) => newCoupon(admin, input)),
+  );
+
+  for (const { id } of coupons) {
+    const claim = { couponId: id, userId: "ann" };
+    for (const call of [
+      () => oldAdmin.claimCoupon(claim),
+      () => oldAdmin.claimCoupon({ ...claim, expectedVersion: 1 }),
+      () => oldAdmin.updateCoupon({ id, match: "ANY", patch: { discount: { percentOff: 1 } } }),
+    ]) {
+      await expect(call()).rejects.toMatchObject({ code: "UNAVAILABLE" });
+    }
+  }
+  const written = "SELECT id FROM claims UNION ALL SELECT id FROM coupons WHERE version > 1";
+  expect(await sql(env.DATABASE_URL, written)).toEqual([]);
+  expect((await admin.events({ first: 100 })).nodes).toHaveLength(coupons.length);
+
+  const { id: couponId } = await newCoupon(admin);
+  expect(await oldAdmin.claimCoupon({ couponId, userId: "ann" })).toHaveProperty("claim.id");
 });
