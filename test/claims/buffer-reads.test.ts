@@ -1,9 +1,10 @@
 // Counts the pages that a request touches, which unlike its time does not depend on the machine.
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
+import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome } from "../support/outcomes.ts";
 import { requires } from "../support/requires.ts";
-import { statementsDuring } from "../support/statements.ts";
+import { RESTOCKING, statementsDuring } from "../support/statements.ts";
 
 requires("postgres");
 // Two connections that never idle out, so the plans made at the start are the ones measured.
@@ -78,18 +79,101 @@ async function everyRequest(run, hotCoupon) {
   await lookUp("wallet", () => app.user(code).claims({ first: 2 }));
 }
 
-async function measureEveryRequest(hotCoupon?) {
+/** A coupon with every counter. Its limits are near enough for the claims to be counted. */
+function newCountedCoupon() {
+  return app.newCoupon({
+    code: `COUNTED-${serial++}`,
+    quantity: 1e6,
+    perUserLimit: null,
+    handsOutCodes: true,
+    periodLimits: [{ max: 1, per: "MONTH", scope: "USER" }],
+    budgets: [{ amount: 1e9, currency: "USD" }],
+  });
+}
+
+/** The same for the requests that read or move a pool, a period's count or a budget. */
+async function everyCountedRequest(run, { id: couponId, code }) {
+  const { admin, service } = app;
+  const name = `${code}-${serial++}`;
+  const codes = [0, 1, 2, 3].map((n) => `${name}-${n}`);
+  const order = (n) => ({ id: `${name}-${n}`, subtotal: 1000, currency: "USD" });
+  const claimFor = (userId) => service.claimCoupon({ couponId, userId });
+  let claim;
+
+  await admin.addCodes({ couponId, codes });
+  // This one passes over the codes that were used since the last was handed out.
+  await claimFor(`${name}-first`);
+  await run("type a pool code", () => service.claimCode({ code: codes[3], userId: codes[3] }));
+  await run("hand out a code", async () => ({ claim } = await claimFor(name)));
+  await run("meet a user's period limit", () => claimFor(name), "PERIOD_LIMIT_REACHED");
+  await run("hold from a budget", () => service.reserveClaim({ id: claim.id, order: order(0) }));
+  await run("spend a hold", () => service.redeemClaim({ id: claim.id, order: order(0) }));
+  // A user's period limit reads that user's claims of the period on every coupon, so this one has few.
+  const typed = { code, userId: "returning", order: order(1) };
+  await run("spend by code", async () => ({ claim } = await service.redeemCode(typed)));
+  await run("refund to a budget", () =>
+    service.reverseRedemption({ id: claim.id, orderId: order(1).id }),
+  );
+
+  // A tally reads the claims of its own coupon, so this one has few.
+  const { id } = await app.newCoupon();
+  await service.claimCoupon({ couponId: id, userId: "regular" });
+  const patch = {
+    periodLimits: [{ max: 1, per: "MONTH" }],
+    budgets: [{ amount: 1, currency: "USD" }],
+  };
+  await run("tally", () => admin.updateCoupon({ id, match: "ANY", patch }));
+  const late = { couponId: id, userId: name };
+  await run("meet a period limit", () => service.claimCoupon(late), "PERIOD_LIMIT_REACHED");
+}
+
+/** What one round of the background search for lapsed holds and expired claims touches. */
+async function buffersOfCollector() {
+  await statementsDuring(app, () => {});
+  const mean = `SELECT (sum(shared_blks_hit + shared_blks_read) / sum(calls))::int AS buffers
+    FROM pg_stat_statements JOIN pg_database ON dbid = pg_database.oid
+    WHERE datname = current_database() AND calls > 0 AND query ~ $1`;
+  return eventually(async () => (await app.sql(mean, [RESTOCKING]))[0].buffers);
+}
+
+async function measure(requests, coupon?) {
   const buffers = {};
-  await everyRequest(async (name, request, expected) => {
+  await requests(async (name, request, expected) => {
     buffers[name] = await buffersFor(request, expected);
-  }, hotCoupon);
+  }, coupon);
   return buffers;
+}
+
+function expectGrowthUpTo(pages, empty, full) {
+  const grown = Object.keys(full).filter((name) => full[name] > empty[name] + pages);
+  expect(grown.map((name) => `${name}: ${empty[name]} to ${full[name]}`)).toEqual([]);
+}
+
+/** Gives the coupon many used codes, and many claims of this month, of which two in three are live holds. */
+async function fillCounted({ id }) {
+  await app.admin.generateCodes({ couponId: id, count: 10_000 });
+  await app.sql(
+    `WITH used AS (UPDATE pool_codes SET claim_id = key WHERE coupon_id = $1 AND claim_id IS NULL)
+     UPDATE coupons SET pool = jsonb_set(pool, '{unused}', '0') WHERE id = $1`,
+    [id],
+  );
+  const inWallet = "SELECT id FROM claims WHERE coupon_id = $1 AND state = 'AVAILABLE'";
+  await copy(
+    "claims",
+    (await app.sql(inWallet, [id]))[0].id,
+    MANY / 4,
+    `'id', left($1, 20) || left(digest, 9), 'user_id', digest, 'pool_code', digest,
+     'state', CASE WHEN n % 3 > 0 THEN 'RESERVED' ELSE 'AVAILABLE' END,
+     'order_id', CASE WHEN n % 3 > 0 THEN digest END, 'belongs_to_order', n % 3 = 1,
+     'reserved_until', CASE WHEN n % 3 > 0 THEN now() + interval '1 day' END`,
+  );
 }
 
 test("plans made on empty tables touch few more pages once the tables are full", async () => {
   await app.sql(`
     ALTER TABLE coupons SET (autovacuum_enabled = off);
     ALTER TABLE claims SET (autovacuum_enabled = off);
+    ALTER TABLE pool_codes SET (autovacuum_enabled = off);
     ANALYZE`);
   await atOnce(4, async () => {
     await app.service.claim({ id: `clm_${"0".repeat(25)}` });
@@ -98,7 +182,11 @@ test("plans made on empty tables touch few more pages once the tables are full",
     await app.service.couponByCode({ code: "NONE" });
   });
   await atOnce(4, () => everyRequest((_, request) => request()));
-  const empty = await measureEveryRequest();
+  await atOnce(4, async () => everyCountedRequest((_, send) => send(), await newCountedCoupon()));
+  const counted = await newCountedCoupon();
+  const emptyCounted = await measure(everyCountedRequest, counted);
+  const emptyCollector = await buffersOfCollector();
+  const empty = await measure(everyRequest);
 
   const { id: hot } = await app.newCoupon({ quantity: 1e6 });
   const { claim } = await app.service.claimCoupon({
@@ -118,11 +206,15 @@ test("plans made on empty tables touch few more pages once the tables are full",
      CASE n % 2 WHEN 0 THEN 'user_id' ELSE 'coupon_id' END,
      CASE n % 2 WHEN 0 THEN digest ELSE 'cpn_' || left(md5('${hot}' || n), 25) END`,
   );
-  const full = await measureEveryRequest(hot);
 
   // Each index has grown from one level to two or three. A scan of any would add over 100 pages.
-  const grown = Object.keys(full).filter((name) => full[name] > empty[name] + 50);
-  expect(grown.map((name) => `${name}: ${empty[name]} to ${full[name]}`)).toEqual([]);
+  expectGrowthUpTo(50, empty, await measure(everyRequest, hot));
+  await fillCounted(counted);
+  // These use more indexes.
+  expectGrowthUpTo(70, emptyCounted, await measure(everyCountedRequest, counted));
+  // It walks the index of orders' live holds, and must read neither their rows nor any other.
+  const holds = await app.count("claims WHERE state = 'RESERVED' AND belongs_to_order");
+  expect(await buffersOfCollector()).toBeLessThan(emptyCollector + 20 + holds / 80);
 });
 
 describe(`a user with ${MANY} claims touches no more pages than a user with one`, () => {
