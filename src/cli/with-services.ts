@@ -1,14 +1,12 @@
-import pg from "pg";
 import { readConfig } from "../config.ts";
 import { connectChecked } from "../db/connect-checked.ts";
 import { openDatabase } from "../db/database.ts";
+import { lacksPrivilege } from "../db/errors.ts";
 import { requireCurrentTables } from "../db/migration-history.ts";
 import { Fault, OperatorError } from "../domain/fault.ts";
 import { createServices, type Services } from "../services/services.ts";
 import { createLog } from "../telemetry/log.ts";
 import { withDatabaseUrl } from "./storage.ts";
-
-const INSUFFICIENT_PRIVILEGE = "42501";
 
 /** Lets a command call the use cases on the server's database, whether or not the server is running. */
 export function withServices<Value>(work: (services: Services) => Promise<Value>): Promise<Value> {
@@ -32,7 +30,7 @@ export function withServices<Value>(work: (services: Services) => Promise<Value>
 
 /** A fault keeps its cause from the API's callers, but whoever runs a command needs to know it. */
 function explained(error: unknown): unknown {
-  if (error instanceof pg.DatabaseError && error.code === INSUFFICIENT_PRIVILEGE) {
+  if (lacksPrivilege(error)) {
     return new OperatorError(`DATABASE_URL: ${error.message}. Run this as the service's role.`);
   }
   if (!(error instanceof Fault)) return error;

@@ -10,6 +10,7 @@ const REJECTION_CLASSES = new Set(["22", "23", "27", "54", "P0"]);
 /** A missing column, function or privilege. */
 const MISTAKE_CLASS = "42";
 const NO_SUCH_STATEMENT = "26000";
+const INSUFFICIENT_PRIVILEGE = "42501";
 
 /** A pooler has moved the connection to a session that lacks a prepared statement. */
 export class StatementLost extends Error {}
@@ -30,4 +31,8 @@ export function classify(error: unknown): Error {
 
 export function isUnavailable(error: unknown): boolean {
   return error instanceof Fault && error.code === "UNAVAILABLE";
+}
+
+export function lacksPrivilege(error: unknown): error is Error {
+  return error instanceof pg.DatabaseError && error.code === INSUFFICIENT_PRIVILEGE;
 }

@@ -26,7 +26,7 @@ function quoteOf({ claim, code }, { subtotal, currency }) {
   const terms = claim && withoutNulls(claim.discount);
   // Only an order that has spent its claim is let through with a cart that does not qualify.
   const reason = code ?? (claim.redemption && obstacleOnPaper(terms, { subtotal, currency }));
-  const amountOff = reason ? 0 : amountOffOnPaper(terms, subtotal);
+  const amountOff = reason ? 0 : amountOffOnPaper(terms, { subtotal, currency });
   return { applies: !reason, reason, amountOff, total: subtotal - amountOff };
 }
 

@@ -49,10 +49,12 @@ const terms = fc
   )
   .map(([off, cap]) => ({ ...off, ...cap, currency: "USD" }));
 
+const onPaper = (given, subtotal) => amountOffOnPaper(given, { subtotal, currency: "USD" });
+
 test("the money rule agrees with long multiplication over the whole range", () => {
   const agrees = fc.property(terms, amount, (given, subtotal) => {
     const { amountOff, total } = quote(discountInput.parse(given), { subtotal, currency: "USD" });
-    return amountOff === amountOffOnPaper(given, subtotal) && total === subtotal - amountOff;
+    return amountOff === onPaper(given, subtotal) && total === subtotal - amountOff;
   });
   expect(fc.check(agrees, { seed: 1, numRuns: 20_000 }).counterexample).toBeNull();
 });
@@ -65,7 +67,7 @@ test("every percentage with two decimals is read exactly", () => {
 
 test("amounts over the whole range are quoted, stored and returned exactly", async () => {
   const exact = fc.asyncProperty(terms, amount, (given, subtotal) =>
-    expectAmountOff(given, subtotal, amountOffOnPaper(given, subtotal)),
+    expectAmountOff(given, subtotal, onPaper(given, subtotal)),
   );
   await fc.assert(exact, { seed: 2, numRuns: 60, endOnFailure: true });
 });

@@ -98,7 +98,7 @@ test("docs/events.md lists each type with exactly its data, and its query runs",
   expect(documented).toEqual(actual);
 
   const data = await app.service.query(page.match(/```graphql\n(.+?)```/s)[1]);
-  expect(data.events.nodes.at(-1)).toEqual(events.at(-1));
+  expect(data.events.nodes.at(-1)).toEqual({ ...events.at(-1), actorName: null });
 });
 
 test("refusals, replays, rollbacks and writes that change nothing leave no event", async () => {

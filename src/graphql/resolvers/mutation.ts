@@ -56,8 +56,8 @@ export const Mutation: MutationResolvers = {
 /** What every mutation shares: If-Match on the way in; the metrics and the ETag on the way out. */
 export function mutation<Input extends object, Outcome extends Result | Result[]>(
   useCase: UseCase<Input, Outcome>,
-) {
-  return async (_: unknown, input: Input, context: Context, info: GraphQLResolveInfo) => {
+): (root: unknown, input: Input, context: Context, info: GraphQLResolveInfo) => Promise<Outcome> {
+  return async (_, input, context, info) => {
     const { services, caller, trace, ifMatch, onResource } = context;
     const run = (input: Input): Promise<Outcome> =>
       services.observe(info.fieldName, trace, () => useCase(services, caller, input));

@@ -1,5 +1,5 @@
 /** The money rule by long multiplication on decimal digits, as it would be done on paper. */
-function amountOffOnPaper(discount, order) {
+export function amountOffOnPaper(discount, order) {
   const { amountOff, maxAmountOff } = termsFor(discount, order);
   const base = baseOf(discount, order);
   const amount = amountOff ?? percentageOf(base, discount.percentOff);
