@@ -9,7 +9,7 @@ export const LIMITS = {
   aliases: 100,
   aliasLength: 100,
   keyCost: 250_000,
-  userCost: 100_000,
+  userCost: 125_000,
   socketMessageBytes: 16 * 1024,
   socketMessageFragments: 16,
   socketSubscriptions: 100,
