@@ -48,17 +48,19 @@ export function moveStock(moves: StockMove[], now: number): Prisma.Sql {
               stock + ${given("units")} - ${given("stock")} AS stock`;
 }
 
-/** Guarded on each claim's version. */
+/** Guarded on each claim's version, and on its user, which erasure changes under the same version. */
 export function updateClaims(updates: { before: Claim; after: Claim }[]): Prisma.Sql {
   const byId: Record<string, unknown> = {};
   for (const { before, after } of updates) {
-    byId[before.id] = Object.assign(toChangedColumns(after), { seen: before.version });
+    const seen = { seen_version: before.version, seen_user: before.userId };
+    byId[before.id] = Object.assign(toChangedColumns(after), seen);
   }
   return sql`
     UPDATE claims SET (${CHANGING_COLUMNS}) = (
       SELECT ${CHANGING_COLUMNS} FROM jsonb_to_record(changes -> claims.id) AS changed(${CHANGING_TYPES}))
     FROM (SELECT ${jsonb(byId)} AS changes) given
-    WHERE id = ANY(${textArray(Object.keys(byId))}) AND version = (changes -> id -> 'seen')::int
+    WHERE id = ANY(${textArray(Object.keys(byId))}) AND version = (changes -> id -> 'seen_version')::int
+      AND user_id = changes -> id ->> 'seen_user'
     RETURNING id`;
 }
 

@@ -9,9 +9,6 @@ import type { Transaction } from "../transaction.ts";
 
 const { sql } = Prisma;
 
-/** The trigger refuse_erased_user_id knows a stand-in by this. */
-const STAND_IN_PREFIX = "erased_";
-
 /** The range and the order admit only the user's index, whatever the table's statistics say. */
 export async function readNewestClaims(
   db: Session,
@@ -33,7 +30,7 @@ export async function replaceUserId(
   userId: string,
   claimIds: string[],
 ): Promise<void> {
-  const standIn = STAND_IN_PREFIX + randomBytes(16).toString("hex");
+  const standIn = `erased_${randomBytes(16).toString("hex")}`;
   const ids = textArray(claimIds);
   const erasedData = (data: Prisma.Sql): Prisma.Sql =>
     sql`${data}::jsonb || jsonb_build_object('userId', ${standIn}::text)`;
