@@ -1,6 +1,6 @@
 import type { Database } from "../../db/database.ts";
 import type { Consumer } from "../../db/events/consumers.ts";
-import { numberEvents, readOutboxAge, type Backlog } from "../../db/events/feed.ts";
+import { numberEvents, type Backlog } from "../../db/events/feed.ts";
 import {
   readEvents,
   type EventFilter,
@@ -26,11 +26,6 @@ import type { Services } from "../services.ts";
 const EVENTS_PER_RUN = 2_000;
 const LONGEST_CATCH_UP_MS = 2_000;
 const UPKEEP_INTERVAL_MS = 1_000;
-/** The event loop utilisation from which an instance counts as being in a rush. */
-const BUSY = 0.5;
-/** How long events may wait in the outbox for a rush to end. */
-const LONGEST_DEFERRAL_MS = 10_000;
-const MOST_EVENTS_PER_RUN = 20_000;
 const PAST_THE_END = Number.MAX_SAFE_INTEGER;
 
 export async function findEvents(
@@ -124,23 +119,12 @@ export async function catchUp(db: Database, part: keyof Backlog, ms: number): Pr
   return true;
 }
 
-/** Drains the outbox in the background. A short rush goes first; a long one shares the database. */
+/** Drains the outbox in the background. */
 export function startFeedUpkeep({ db }: Pick<Services, "db">, log: Logger): Stop {
-  let since = performance.eventLoopUtilization();
   return repeat("feed upkeep", log, async () => {
-    const { utilization } = performance.eventLoopUtilization(since);
-    since = performance.eventLoopUtilization();
-    const limit = utilization < BUSY ? EVENTS_PER_RUN : overdueLimit(await readOutboxAge(db));
-    if (limit === 0) return UPKEEP_INTERVAL_MS;
-    const { inOutbox, toRollUp } = await drainOutbox(db, limit);
+    const { inOutbox, toRollUp } = await drainOutbox(db, 20_000);
     return inOutbox || toRollUp ? 0 : UPKEEP_INTERVAL_MS;
   });
-}
-
-/** A busy event loop gets through few runs a second, so they grow with each second of delay. */
-function overdueLimit(ageMs: number): number {
-  const secondsOverdue = Math.max(Math.ceil((ageMs - LONGEST_DEFERRAL_MS) / 1000), 0);
-  return Math.min(secondsOverdue * EVENTS_PER_RUN, MOST_EVENTS_PER_RUN);
 }
 
 const runs = new WeakMap<Database, { latest: Promise<Backlog>; hasStarted: boolean }>();
