@@ -9,6 +9,10 @@ export const CLAIM = `mutation Claim($couponId: ID!, $userId: String, $key: Stri
   claimCoupon(couponId: $couponId, userId: $userId, idempotencyKey: $key) ${CLAIM_RESULT}
 }`;
 
+export const CLAIM_OFFER = `mutation ClaimOffer($couponId: ID!, $version: Int!, $key: String!) {
+  claimCoupon(couponId: $couponId, expectedVersion: $version, match: COMPATIBLE, idempotencyKey: $key) ${CLAIM_RESULT}
+}`;
+
 export const CLAIM_MANY = `mutation ClaimMany($claims: [ClaimRequest!]!) {
   claimCoupons(claims: $claims) ${CLAIM_RESULT}
 }`;

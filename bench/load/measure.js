@@ -19,11 +19,13 @@ export function warmUp(bench, server, load) {
  * Puts a scenario's load on a server's instances, and fails unless the database agrees with the
  * requests sent. Answers are read only where rows cannot tell: when a good request writes nothing,
  * or `refusal` names another answer that is allowed. A refused request is not in the rate.
+ * The time runs until the server has numbered and rolled up the last event.
  */
 export async function measure({ seconds, postgresPid }, server, load) {
   const { connections = CONNECTIONS, token = SERVICE_KEY, rows, mark, refusal } = load;
   const marks = load.read || refusal || rows === 0 ? [mark, refusal].filter(Boolean) : [];
   const items = await load.items(seconds);
+  const bearers = load.bearers?.();
   const share = Math.floor(connections / server.instances.length);
   const pids = server.instances.map(({ pid }) => pid);
   await server.settle?.();
@@ -32,10 +34,12 @@ export async function measure({ seconds, postgresPid }, server, load) {
   const cpuBefore = [cpuMicros(pids), cpuMicros([postgresPid])];
   const runs = await Promise.all(
     server.instances.map(({ url }) =>
-      wrk(url, { ...load, token, items, marks, seconds, connections: share }),
+      wrk(url, { ...load, token, items, bearers, marks, seconds, connections: share }),
     ),
   );
   const endedAt = performance.now();
+  await server.settle?.();
+  const elapsed = (Date.now() - Math.min(...runs.map(({ startedAt }) => startedAt))) / 1000;
   const cpuAfter = [cpuMicros(pids), cpuMicros([postgresPid])];
   const written = (await load.count()) - countBefore;
 
@@ -43,14 +47,15 @@ export async function measure({ seconds, postgresPid }, server, load) {
   const worst = (field) => Math.max(...runs.map((run) => run[field]));
   const good = sum((run) => run.tally[0] ?? run.sent);
   assert(good > 0, "No request succeeded");
-  assert(written === good * rows, `Expected ${good * rows} rows to change, and ${written} did`);
+  const expected = load.rowsAfter?.(good) ?? good * rows;
+  assert(written === expected, `Expected ${expected} rows to change, and ${written} did`);
 
   const count = good * (rows || 1);
   return {
     count,
     endedAt,
-    seconds: worst("seconds"),
-    rate: count / worst("seconds"),
+    seconds: elapsed,
+    rate: count / elapsed,
     p50: worst("p50"),
     p99: worst("p99"),
     rss: Math.max(...pids.map(peakResidentMb)),

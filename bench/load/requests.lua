@@ -1,8 +1,8 @@
 -- Sends one request template until the time is up or its items run out, then waits for every answer
 -- still owed. Nothing is cut off in flight, so the requests sent must match the rows exactly.
 --
--- Arguments: a folder with the files head, body and items; seconds; connections; a tag for this
--- run; "cycle" or "once" for the items; then the texts that mark an expected answer, if any.
+-- Arguments: a folder with the files head, body, items and bearers; seconds; connections; a tag
+-- for this run; "cycle" or "once" for the items; then the texts that mark an expected answer, if any.
 
 local ffi = require("ffi")
 ffi.cdef([[
@@ -31,9 +31,9 @@ local function template(path)
   end
 end
 
-local head, body, seconds, connections, tag, limit, marks, started
-local items, values, calls, idle = {}, {}, 0, 0
-sent, elapsed, tally, unexpected = 0, 0, {}, ""
+local head, body, seconds, connections, tag, limit, marks
+local items, bearers, values, calls, idle = {}, {}, {}, 0, 0
+sent, started, tally, unexpected = 0, 0, {}, ""
 
 local function check(_, _, answer)
   for index, mark in ipairs(marks) do
@@ -48,6 +48,7 @@ end
 function init(args)
   head, body = template(args[1] .. "/head"), template(args[1] .. "/body")
   for line in io.lines(args[1] .. "/items") do items[#items + 1] = line end
+  for line in io.lines(args[1] .. "/bearers") do bearers[#bearers + 1] = line end
   seconds, connections, tag = tonumber(args[2]), tonumber(args[3]), args[4]
   limit = args[5] == "once" and #items or math.huge
   marks = { unpack(args, 6) }
@@ -60,6 +61,7 @@ local function build()
   -- Scattered, as real ids are: ascending ones would flatter the indexes.
   values.fresh = bit.tohex(sent * 40503 * 4099 % 2 ^ 32) .. tag
   values.item = items[sent % #items + 1]
+  values.bearer = bearers[sent % #items + 1]
   local text = body(values)
   values.length = #text
   return head(values) .. text
@@ -74,8 +76,7 @@ function request()
     ffi.C.usleep(100000)
     started = now()
   end
-  elapsed = now() - started
-  if elapsed < seconds and sent < limit then
+  if now() - started < seconds and sent < limit then
     local text = build()
     sent = sent + 1
     return text
@@ -94,10 +95,10 @@ function setup(thread) worker = thread end
 function done(summary, latency)
   local errors = summary.errors
   print(string.format(
-    'result {"sent":%d,"answered":%d,"failed":%d,"seconds":%f,"p50":%f,"p99":%f,"tally":[%s]}\n%s',
+    'result {"sent":%d,"answered":%d,"failed":%d,"startedAt":%f,"p50":%f,"p99":%f,"tally":[%s]}\n%s',
     worker:get("sent"), summary.requests,
     errors.connect + errors.read + errors.write + errors.status + errors.timeout,
-    worker:get("elapsed"), latency:percentile(50) / 1000, latency:percentile(99) / 1000,
+    worker:get("started") * 1000, latency:percentile(50) / 1000, latency:percentile(99) / 1000,
     table.concat(worker:get("tally"), ","), worker:get("unexpected")
   ))
 end

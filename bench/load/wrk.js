@@ -11,10 +11,11 @@ const GRACE_SECONDS = 60;
 
 /**
  * Runs wrk on one thread. In `token` and `variables` (JSON text), `<fresh>` becomes a value that no
- * other request has, and `<item>` the next of `items`. With `marks`, each answer must hold one.
+ * other request has, `<item>` the next of `items`, and `<bearer>` the one of `bearers` that goes
+ * with it. With no `query`, each item is a whole body. With `marks`, each answer must hold one.
  */
 export async function wrk(url, load) {
-  const { query, variables, token, items, once, marks, seconds, connections } = load;
+  const { query, variables, token, items, bearers = [], once, marks, seconds, connections } = load;
   const { host, pathname } = new URL(url);
   const head = [
     `POST ${pathname} HTTP/1.1`,
@@ -27,9 +28,10 @@ export async function wrk(url, load) {
   try {
     await writeFile(join(folder, "head"), `${head.join("\r\n")}\r\n\r\n`);
     await writeFile(join(folder, "items"), items.join("\n"));
+    await writeFile(join(folder, "bearers"), bearers.join("\n"));
     await writeFile(
       join(folder, "body"),
-      `{"query":${JSON.stringify(query)},"variables":${variables}}`,
+      query ? `{"query":${JSON.stringify(query)},"variables":${variables}}` : "<item>",
     );
     const limit = Math.ceil(seconds) + GRACE_SECONDS;
     const tag = randomBytes(4).toString("hex");

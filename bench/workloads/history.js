@@ -66,17 +66,12 @@ async function seed(server, size) {
     const { pageInfo } = await server.call(CLAIMS, { couponId, first: 1 });
     lastPage = { couponId, after: pageInfo.endCursor };
     await seedClaims(server, couponId, size - PAGE - 1, () => memory.push(residentMb(pid)));
+    await server.settle();
   });
   const countClaims = async () =>
     (await server.sql("SELECT count(*) FROM claims WHERE coupon_id = $1", [couponId]))[0].count;
-  const job = (label, figure) => ({ ...figure, table: "job", label, bounded: true });
-  const figures = [
-    job(SEEDING, { seconds, count: size, rss: peakResidentMb(pid), growth: growth(memory) }),
-    job("Number the events left in the outbox", {
-      seconds: await secondsOf(server.settle),
-      rss: peakResidentMb(pid),
-    }),
-  ];
+  const figure = { table: "job", label: SEEDING, bounded: true, seconds, count: size };
+  const figures = [{ ...figure, rss: peakResidentMb(pid), growth: growth(memory) }];
   assert.equal(await countClaims(), size);
   return { figures, data: { couponId, rareId, lastPage, countClaims } };
 }

@@ -1,6 +1,7 @@
 // Workloads that wrk drives against a small database.
 import { startRedis } from "../../test/support/redis.js";
 import * as scenarios from "../load/scenarios.js";
+import { shoppers } from "../load/shoppers.js";
 import { ratio, target } from "./target.js";
 import { baselineTurns, productTurn } from "./turns.js";
 
@@ -77,9 +78,10 @@ export const RUSH_WORKLOADS = {
   },
   "slow-commit": {
     trials: slowCommit,
-    targets: againstBaselines(slowCommit, "rate", "at least", 10),
+    targets: againstBaselines(slowCommit, "rate", "at least", 20),
   },
-  spread: { trials: spread, targets: againstBaselines(spread, "rate", "at least", 1.5) },
+  spread: { trials: spread, targets: againstBaselines(spread, "rate", "at least", 2) },
+  shoppers: { trials: [productTurn("A realistic rush", shoppers)] },
   jwt: besideHot([productTurn("A new JWT on each claim", scenarios.endUsers)], "at least", 0.8),
   "sold-out": besideHot(duel("Sold out", scenarios.soldOut), "over", 1),
   read: besideHot(duel("coupon(id) reads", scenarios.couponReads), "over", 1),
@@ -105,7 +107,18 @@ export const RUSH_WORKLOADS = {
       ),
     ],
   },
-  "bulk-claim": besideHot([bulkClaims], "at least", 3),
+  "bulk-claim": {
+    trials: [hot[1], bulkClaims],
+    targets: [
+      compare(
+        "claimCoupons: claims against the baseline's single ones",
+        "rate",
+        [bulkClaims, hot[1]],
+        "at least",
+        4,
+      ),
+    ],
+  },
   "bulk-update": {
     trials: edits,
     targets: [compare("updateCoupons: rate against single edits", "rate", edits, "at least", 10)],

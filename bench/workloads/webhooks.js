@@ -5,7 +5,7 @@ import { json } from "node:stream/consumers";
 import { measure, warmUp } from "../load/measure.js";
 import { hotCoupon } from "../load/scenarios.js";
 import { claimOne } from "../load/seed.js";
-import { timeCalls, until } from "../load/timing.js";
+import { secondsOf, timeCalls, until } from "../load/timing.js";
 import { withProduct } from "../servers/product.js";
 
 /** Notes each claim that it is told of. It checks no signature, as it shares the server's cores. */
@@ -15,7 +15,6 @@ async function startReceiver() {
     for (const { type, claimId } of (await json(request)).events) {
       if (type === "claim.created") receiver.claimIds.add(claimId);
     }
-    receiver.heardAt = performance.now();
     response.writeHead(204).end();
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -33,8 +32,7 @@ async function deliver(bench, server, receiver) {
   await hearOf((await warmUp(bench, server, load)).count);
 
   const rush = await measure(bench, server, load);
-  await hearOf(rush.count);
-  const seconds = rush.seconds + (receiver.heardAt - rush.endedAt) / 1000;
+  const seconds = rush.seconds + (await secondsOf(() => hearOf(rush.count)));
   const single = await timeCalls(() => claimOne(server, load.items()[0]).then(() => hearOf(1)));
   return [
     { ...rush, table: "load", label: "One hot coupon, webhooks on", bounded: true },
