@@ -121,8 +121,8 @@ test("a replay, and a refusal that no retry can cure, come before the version", 
   expect(await stale("cy")).toBe("SOLD_OUT");
 });
 
-describe("the retry loop in docs/versions.md", () => {
-  const page = readFileSync(new URL("../../docs/versions.md", import.meta.url), "utf8");
+describe("the retry loop in docs/errors.md", () => {
+  const page = readFileSync(new URL("../../docs/errors.md", import.meta.url), "utf8");
   const [, source] = /```js\n(.*?)```/s.exec(page);
   const addStock = new Function(`${source}; return addStock;`)();
 

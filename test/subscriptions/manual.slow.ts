@@ -10,7 +10,8 @@ const app = useApp();
 test("the manual's snippet goes on after the server is away for 5 s", async () => {
   const { id } = await app.newCoupon();
   const { host, port } = new URL(app.url);
-  const [, snippet] = /```js\n(.*?)```/s.exec(readFileSync("docs/subscriptions.md", "utf8"));
+  const page = readFileSync("docs/clients.md", "utf8");
+  const [, snippet] = /## Subscriptions.*?```js\n(.*?)```/s.exec(page);
   const program = `import WebSocket from "ws"; globalThis.WebSocket = WebSocket;
     const [token, id] = ${JSON.stringify([app.user("ann").token, id])};
     ${snippet.replace("127.0.0.1:4000", host)}`;

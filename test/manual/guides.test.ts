@@ -1,0 +1,42 @@
+import { expect, test } from "@jest/globals";
+import { readFileSync } from "node:fs";
+import { passTime } from "../checkout/shop.ts";
+import { useApp } from "../support/app.ts";
+
+const app = useApp();
+
+const STEP = /(?:```graphql\n([^`]+)```|Send `(\w+)` again:)\s+```json\n([^`]+)```/g;
+
+function callerOf(operation: string) {
+  if (operation === "Tap") return app.user("ann");
+  return ["Create", "TopUp", "Stop", "Revoke"].includes(operation) ? app.admin : app.service;
+}
+
+/** The pages of one story share its coupon. `unanswered` counts operations with no printed answer. */
+const STORIES = [
+  { pages: ["flash-drop"], unanswered: 0 },
+  { pages: ["checkout", "refunds", "leaks"], unanswered: 1 },
+  { pages: ["limits-and-budgets"], unanswered: 0 },
+];
+
+test.each(STORIES)("each operation in $pages gets the answer printed under it", async (story) => {
+  const text = story.pages.map((page) => readFileSync(`docs/${page}.md`, "utf8")).join("");
+  const steps = [...text.matchAll(STEP)];
+  expect(steps).toHaveLength(text.match(/```json/g).length);
+  const documents = {};
+  const variables = {};
+
+  for (const [, document, repeated, printed] of steps) {
+    const name = repeated ?? document.match(/^\w+ (\w+)/)[1];
+    documents[name] ??= document;
+    if (name === "PayLate") await passTime(app, variables.claimId, "reserved_until");
+    const [answer] = Object.values(await callerOf(name).query(documents[name], variables));
+
+    const shortened = JSON.stringify(answer).replace(/(cpn|clm)_\w+/g, (id, prefix) => {
+      variables[prefix === "cpn" ? "couponId" : "claimId"] = id;
+      return `${prefix}_…`;
+    });
+    expect([name, JSON.parse(shortened)]).toEqual([name, JSON.parse(printed)]);
+  }
+  expect(Object.keys(documents)).toHaveLength(text.match(/```graphql/g).length - story.unanswered);
+});
