@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { linksOf } from "./manual/markdown.ts";
 import { newCoupon } from "./support/app.ts";
 import { createClient, send } from "./support/client.ts";
 import { eventually } from "./support/eventually.ts";
@@ -53,10 +54,18 @@ afterEach(async () => {
   server = undefined;
 });
 
-test("the tarball holds only what runs", () => {
+test("the tarball holds only what runs, and the manual", () => {
   const runs =
     /^(dist\/.+\.(js|css|html|ttf)|(prisma|node_modules)\/.+|schema\.graphql|package\.json|README\.md|LICENSE)$/;
-  expect(tarball.files.map(({ path }) => path).filter((path) => !runs.test(path))).toEqual([]);
+  const manual = /^(docs\/.+\.(md|png|svg)|CHANGELOG\.md)$/;
+  const others = tarball.files.filter(({ path }) => !runs.test(path) && !manual.test(path));
+  expect(others).toEqual([]);
+});
+
+test("the tarball holds all that its README links to", () => {
+  const packed = tarball.files.map(({ path }) => join(clone, path));
+  const links = linksOf(join(clone, "README.md"));
+  expect(links.filter(({ path }) => !packed.includes(path))).toEqual([]);
 });
 
 test("the lock file records no download address", () => {
