@@ -61,10 +61,14 @@ export function parseDecimal(typed: string, decimals: number, locale?: string): 
 function splitAtDecimalMark(text: string, decimals: number, locale?: string): [string, string] {
   const [, whole = "", mark, fraction = ""] = /^(.*)([.,])(\d+)$/.exec(text) ?? [];
   if (!mark || whole.includes(mark)) return [text, ""];
-  if (fraction.length !== 3 || !/^[1-9]\d{0,2}$/.test(whole)) return [whole, fraction];
+  const isDecimalMark = mark === decimalMark(locale);
+  if (fraction.length !== 3 || !/^[1-9]\d{0,2}$/.test(whole)) {
+    // Where a comma marks thousands, 1000,000 is a slip for a million, and never means 1000.
+    const isSlip = !isDecimalMark && fraction.length > decimals && /^[1-9]/.test(whole);
+    return isSlip ? [text, ""] : [whole, fraction];
+  }
 
   // 1,234 could be either. It is read only if the currency and the person's own custom agree.
-  const isDecimalMark = mark === decimalMark(locale);
   if (isDecimalMark && decimals >= 3) return [whole, fraction];
   if (decimals === 0 || (!isDecimalMark && decimals < 3)) return [text, ""];
   throw new Unreadable(
