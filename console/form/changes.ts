@@ -22,12 +22,13 @@ export function only(settings: Patch, isWanted: (name: Setting) => boolean): Pat
 
 /**
  * The settings that the operator changed. The original goes through the form too, so that what the
- * form cannot show, such as a time's seconds, is not taken for a change.
+ * form cannot show, such as a time's seconds, is not taken for a change. `unconfirmed` settings may
+ * no longer be as in the original, so they count as changed even if they have been put back.
  */
-export function changesTo(original: Settings, values: Values): Patch {
+export function changesTo(original: Settings, values: Values, unconfirmed: Setting[] = []): Patch {
   const before = readValues(valuesOf(original)).settings;
   const after = readValues(values).settings;
-  return only(after, (name) => !isSame(before[name], after[name]));
+  return only(after, (name) => unconfirmed.includes(name) || !isSame(before[name], after[name]));
 }
 
 /**

@@ -71,10 +71,15 @@ export function CouponForm({ page, initial, editing, cancelTo }: Props): ReactNo
   }
 
   async function edit(original: CouponDetailsFragment, values: Values): Promise<void> {
-    const patch = changesTo(settingsOf(original), values);
-    const conflict = await saveEdit(original, patch);
-    if (conflict)
+    const patch = changesTo(settingsOf(original), values, draft.unconfirmed);
+    const conflict = await saveEdit(original, patch).catch((error: unknown) => {
+      if (!(error instanceof Refused)) draft.unconfirmed = fieldsOf(patch);
+      storeDraft(page, { ...draft, values: form.getValues() });
+      throw error;
+    });
+    if (conflict) {
       return openDialog(<ConflictDialog first={conflict} onSaved={() => leave(cancelTo)} />);
+    }
     leave(cancelTo);
     toast(fieldsOf(patch).length > 0 ? "Saved." : "Nothing was changed.");
   }

@@ -1,5 +1,5 @@
 import { PlusIcon } from "@radix-ui/react-icons";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { useFieldArray, useWatch } from "react-hook-form";
 import { Button } from "../ui/button.tsx";
 import { CurrencySelect, Input, Row, Section, Select, TextArea } from "./inputs.tsx";
@@ -9,6 +9,8 @@ export function DiscountSection(): ReactNode {
   const isFixed = useWatch<Values, "kind">({ name: "kind" }) === "amount";
   const amounts = useWatch<Values, "amounts">({ name: "amounts" });
   const { fields, append, remove } = useFieldArray<Values, "amounts">({ name: "amounts" });
+  // A fixed amount shows a cap only if it has one, but the field must not vanish while it is retyped.
+  const [retypedRow, setRetypedRow] = useState<string>();
   const isOnly = fields.length === 1;
   return (
     <Section title="Discount">
@@ -34,12 +36,13 @@ export function DiscountSection(): ReactNode {
           {isFixed && (
             <Input name={`amounts.${n}.amountOff`} label="Amount off" inputMode="decimal" />
           )}
-          {(!isFixed || amounts[n]?.maxAmountOff) && (
+          {(!isFixed || amounts[n]?.maxAmountOff || id === retypedRow) && (
             <Input
               name={`amounts.${n}.maxAmountOff`}
               label="Maximum discount"
               placeholder="None"
               inputMode="decimal"
+              onFocus={() => isFixed && setRetypedRow(id)}
             />
           )}
           <Input

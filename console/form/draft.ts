@@ -1,11 +1,14 @@
 // What is typed is kept until it is saved or discarded, through a reload or a visit to another page.
 import type { CouponDetailsFragment } from "../api/operations.generated.ts";
+import type { Setting } from "../words/settings.ts";
 import type { Values } from "./values.ts";
 
 export interface Draft {
   values: Values;
   /** For an edit, the coupon as it was when the typing began. */
   original?: CouponDetailsFragment;
+  /** The settings of an edit that got no answer, and so may or may not have been saved. */
+  unconfirmed?: Setting[];
   idempotencyKey: string;
 }
 

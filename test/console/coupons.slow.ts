@@ -139,6 +139,32 @@ test("a create or an edit whose answer is lost can be sent again, and happens on
   expect(await named("Lost answer")).toMatchObject([{ quantity: 6, version: 2 }]);
 });
 
+test("a setting that is put back, after its edit's answer was lost, is not taken for unchanged", async () => {
+  const { id } = await app.newCoupon({ discount: { percentOff: 10 } });
+  const { page } = await open(`/coupons/${id}/edit`);
+  await loseAnswer(page, "UpdateCoupon");
+  await fill(page, { "Percent off": "100" });
+  await button(page, "Save changes").click();
+  await sees(page, "may or may not have gone through");
+  await fill(page, { "Percent off": "10" });
+  await button(page, "Save changes").click();
+  await dialog(page).getByRole("radio", { name: "Yours 10% off" }).check();
+  await button(page, "Save these choices").click();
+  await sees(page, "Saved.");
+  expect((await app.admin.coupon({ id })).discount.percentOff).toBe(10);
+});
+
+test("a fixed amount's cap can be emptied and typed again", async () => {
+  const discount = { amountOff: 1000, maxAmountOff: 800, currency: "USD" };
+  const { id } = await app.newCoupon({ discount });
+  const { page } = await open(`/coupons/${id}/edit`);
+  await field(page, "Maximum discount").clear();
+  await page.keyboard.type("9");
+  await button(page, "Save changes").click();
+  await sees(page, "Saved.");
+  expect((await app.admin.coupon({ id })).discount.maxAmountOff).toBe(900);
+});
+
 test("two operators edit one coupon in a rush, and neither loses work", async () => {
   const { id } = await app.newCoupon({ name: "Rush", quantity: 500_000 });
   const edit = async (name) =>
