@@ -3,7 +3,7 @@ import { useState, type ReactNode } from "react";
 import { checkList, readCodes, type Choices } from "../../src/code-lists/code-list.ts";
 import { AddCodesDocument } from "../api/operations.generated.ts";
 import { refresh } from "../api/read.ts";
-import { newIdempotencyKey, send } from "../api/write.ts";
+import { accepted, newIdempotencyKey, send } from "../api/write.ts";
 import { Button } from "../ui/button.tsx";
 import { ActionDialog, closeDialog, Dialog, openDialog, type Progress } from "../ui/dialog.tsx";
 import { Field } from "../ui/field.tsx";
@@ -46,6 +46,8 @@ export function ImportDialog({ couponId }: { couponId: string }): ReactNode {
     const total = check.data.codes;
     let call = 0;
     try {
+      // Opened empty: if the answer to the first codes were lost, they would be left in a batch apart.
+      batch.batchId ??= accepted(await send(AddCodesDocument, { couponId, codes: [] })).batchId;
       for await (const codes of readCodes(file, check.data, CODES_PER_CALL)) {
         const done = call * CODES_PER_CALL;
         if (call++ < batch.calls) continue;

@@ -123,6 +123,13 @@ describe("codes", () => {
     (await app.admin.query("query($id: ID!) { coupon(id: $id) { pool { total unused } } }", { id }))
       .coupon.pool;
 
+  const upload = (page, text) =>
+    field(page, "File").setInputFiles({
+      name: "a.csv",
+      mimeType: "text/csv",
+      buffer: Buffer.from(text),
+    });
+
   async function download(page) {
     await button(page, "Download").click();
     const saved = page.waitForEvent("download");
@@ -157,30 +164,48 @@ describe("codes", () => {
     await confirm(page, "Revoke", "Revoked 5,200 unused codes.");
   });
 
+  test("an import whose first codes get no answer still makes one batch", async () => {
+    const { id } = await app.newCoupon();
+    const { page } = await open(`/coupons/${id}/codes`);
+    const codes = Array.from({ length: 5200 }, (_, n) => `PARTNER-${n}`);
+    await page.route("**/graphql", async function loseFirstCodes(route) {
+      if (!route.request().postData().includes('"PARTNER-0"')) return route.fallback();
+      await route.fetch();
+      await route.abort();
+      await page.unroute("**/graphql", loseFirstCodes);
+    });
+    await button(page, "Import").click();
+    await upload(page, codes.join("\n"));
+    await sees(page, "Ready to import 5,200 codes.");
+    await button(dialog(page), "Import").click();
+    await sees(page, "may or may not have gone through");
+    await confirm(page, "Import", "Added");
+    await choose(page, "Actions for code", "Revoke its batch");
+    await confirm(page, "Revoke", /^\s*Revoked \S+ unused codes/);
+    expect(await poolOf(id)).toEqual({ total: 5200, unused: 0 });
+  });
+
   test("an import shows how the file is read, and writes nothing until it is sound", async () => {
     const { id } = await app.newCoupon();
     await app.newCoupon({ code: "GIFT-1004" });
     const { page } = await open(`/coupons/${id}/codes`);
     const sent = record(page, "AddCodes");
-    const upload = (text) =>
-      field(page, "File").setInputFiles({
-        name: "a.csv",
-        mimeType: "text/csv",
-        buffer: Buffer.from(text),
-      });
     await button(page, "Import").click();
-    await upload("Code\nGIFT-1001\n1.23457E+11\n");
+    await upload(page, "Code\nGIFT-1001\n1.23457E+11\n");
     await sees(page, /Line 3: .* a spreadsheet has rounded/);
     await button(dialog(page), "Import").click();
     await sees(page, "Nothing was imported");
 
-    await upload("Code;Status\nGIFT-1001;Active\nGIFT-1002;Used\n00417;Active\nGIFT-1004;Active\n");
+    await upload(
+      page,
+      "Code;Status\nGIFT-1001;Active\nGIFT-1002;Used\n00417;Active\nGIFT-1004;Active\n",
+    );
     await page.getByRole("button", { name: /^Keep only rows whose Status/ }).click();
     await sees(page, "Ready to import 3 codes. 1 row left out.");
     await confirm(page, "Import", "1 code left out");
     await sees(dialog(page), "GIFT-1004");
     await button(page, "Done").click();
-    expect(sent).toHaveLength(1);
+    expect(sent.map(({ codes }) => codes.length)).toEqual([0, 3]);
     expect((await download(page)).map(([code]) => code)).toEqual(["GIFT-1001", "'00417"]);
 
     await button(page, "Revoke").click();
