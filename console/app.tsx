@@ -104,7 +104,7 @@ function DeadEnd({ title }: { title: string }): ReactNode {
   return <PageHeader title={title} subtitle={<Link to="/">Go to the coupons</Link>} />;
 }
 
-/** Keeps the navigation on screen if a page fails, as when an upgrade has replaced its files. */
+/** Keeps the navigation on screen if a page fails to render. */
 class Boundary extends Component<{ path: string; children: ReactNode }, { error?: Error }> {
   state: { error?: Error } = {};
 

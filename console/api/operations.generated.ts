@@ -222,7 +222,7 @@ export type ChangeFragment =
 
 export type PagingFragment = { hasNextPage: boolean, endCursor: string | null };
 
-export type ClaimRowFragment = { id: string, code: string, poolCode: string | null, userId: string, status: ClaimStatus, countsAsIssued: boolean, claimedAt: string, expiresAt: string | null, coupon: { id: string, name: string }, discount: { percentOff: number | null, amountOff: number | null, currency: string | null, maxAmountOff: number | null, minSubtotal: number | null, appliesTo: DiscountTarget, itemTags: Array<string>, excludedTags: Array<string>, otherCurrencies: Array<{ currency: string, amountOff: number | null, maxAmountOff: number | null, minSubtotal: number | null }> }, reservation: { orderId: string, expiresAt: string } | null, redemption: { orderId: string, subtotal: number, amountOff: number, currency: string, redeemedAt: string } | null };
+export type ClaimRowFragment = { id: string, code: string, poolCode: string | null, userId: string, status: ClaimStatus, countsAsIssued: boolean, claimedAt: string, expiresAt: string | null, coupon: { id: string, name: string }, discount: { percentOff: number | null, amountOff: number | null, currency: string | null, maxAmountOff: number | null, minSubtotal: number | null, appliesTo: DiscountTarget, itemTags: Array<string>, excludedTags: Array<string>, otherCurrencies: Array<{ currency: string, amountOff: number | null, maxAmountOff: number | null, minSubtotal: number | null }> }, reservation: { orderId: string, expiresAt: string } | null, redemption: { orderId: string, amountOff: number, currency: string } | null };
 
 export type ClaimsQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
@@ -233,7 +233,7 @@ export type ClaimsQueryVariables = Exact<{
 }>;
 
 
-export type ClaimsQuery = { claims: { nodes: Array<{ id: string, code: string, poolCode: string | null, userId: string, status: ClaimStatus, countsAsIssued: boolean, claimedAt: string, expiresAt: string | null, coupon: { id: string, name: string }, discount: { percentOff: number | null, amountOff: number | null, currency: string | null, maxAmountOff: number | null, minSubtotal: number | null, appliesTo: DiscountTarget, itemTags: Array<string>, excludedTags: Array<string>, otherCurrencies: Array<{ currency: string, amountOff: number | null, maxAmountOff: number | null, minSubtotal: number | null }> }, reservation: { orderId: string, expiresAt: string } | null, redemption: { orderId: string, subtotal: number, amountOff: number, currency: string, redeemedAt: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type ClaimsQuery = { claims: { nodes: Array<{ id: string, code: string, poolCode: string | null, userId: string, status: ClaimStatus, countsAsIssued: boolean, claimedAt: string, expiresAt: string | null, coupon: { id: string, name: string }, discount: { percentOff: number | null, amountOff: number | null, currency: string | null, maxAmountOff: number | null, minSubtotal: number | null, appliesTo: DiscountTarget, itemTags: Array<string>, excludedTags: Array<string>, otherCurrencies: Array<{ currency: string, amountOff: number | null, maxAmountOff: number | null, minSubtotal: number | null }> }, reservation: { orderId: string, expiresAt: string } | null, redemption: { orderId: string, amountOff: number, currency: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type GiveMutationVariables = Exact<{
   couponId: Scalars['ID']['input'];
@@ -466,7 +466,7 @@ export type UpdateCouponMutation = { result:
     | { __typename: 'InputError', code: ErrorCode, message: string, problems: Array<{ path: Array<string>, message: string }> }
    | null };
 
-export type EventRowFragment = { id: string, type: string, couponId: string, actor: string, actorName: string | null, occurredAt: string, data: unknown };
+export type EventRowFragment = { id: string, type: string, actor: string, actorName: string | null, occurredAt: string, data: unknown };
 
 export type HistoryQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
@@ -476,7 +476,7 @@ export type HistoryQueryVariables = Exact<{
 }>;
 
 
-export type HistoryQuery = { events: { nodes: Array<{ id: string, type: string, couponId: string, actor: string, actorName: string | null, occurredAt: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type HistoryQuery = { events: { nodes: Array<{ id: string, type: string, actor: string, actorName: string | null, occurredAt: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type KeysQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -517,7 +517,7 @@ export type LookUpQueryVariables = Exact<{
 }>;
 
 
-export type LookUpQuery = { ofUser: { nodes: Array<{ id: string }> }, ofOrder: { nodes: Array<{ id: string }> }, claim: { id: string, code: string, poolCode: string | null, userId: string, status: ClaimStatus, countsAsIssued: boolean, claimedAt: string, expiresAt: string | null, coupon: { id: string, name: string }, discount: { percentOff: number | null, amountOff: number | null, currency: string | null, maxAmountOff: number | null, minSubtotal: number | null, appliesTo: DiscountTarget, itemTags: Array<string>, excludedTags: Array<string>, otherCurrencies: Array<{ currency: string, amountOff: number | null, maxAmountOff: number | null, minSubtotal: number | null }> }, reservation: { orderId: string, expiresAt: string } | null, redemption: { orderId: string, subtotal: number, amountOff: number, currency: string, redeemedAt: string } | null } | null, claimByCode: { id: string, code: string, poolCode: string | null, userId: string, status: ClaimStatus, countsAsIssued: boolean, claimedAt: string, expiresAt: string | null, coupon: { id: string, name: string }, discount: { percentOff: number | null, amountOff: number | null, currency: string | null, maxAmountOff: number | null, minSubtotal: number | null, appliesTo: DiscountTarget, itemTags: Array<string>, excludedTags: Array<string>, otherCurrencies: Array<{ currency: string, amountOff: number | null, maxAmountOff: number | null, minSubtotal: number | null }> }, reservation: { orderId: string, expiresAt: string } | null, redemption: { orderId: string, subtotal: number, amountOff: number, currency: string, redeemedAt: string } | null } | null, checkCode: { reason: ErrorCode | null } };
+export type LookUpQuery = { ofUser: { nodes: Array<{ id: string }> }, ofOrder: { nodes: Array<{ id: string }> }, claim: { id: string, code: string, poolCode: string | null, userId: string, status: ClaimStatus, countsAsIssued: boolean, claimedAt: string, expiresAt: string | null, coupon: { id: string, name: string }, discount: { percentOff: number | null, amountOff: number | null, currency: string | null, maxAmountOff: number | null, minSubtotal: number | null, appliesTo: DiscountTarget, itemTags: Array<string>, excludedTags: Array<string>, otherCurrencies: Array<{ currency: string, amountOff: number | null, maxAmountOff: number | null, minSubtotal: number | null }> }, reservation: { orderId: string, expiresAt: string } | null, redemption: { orderId: string, amountOff: number, currency: string } | null } | null, claimByCode: { id: string, code: string, poolCode: string | null, userId: string, status: ClaimStatus, countsAsIssued: boolean, claimedAt: string, expiresAt: string | null, coupon: { id: string, name: string }, discount: { percentOff: number | null, amountOff: number | null, currency: string | null, maxAmountOff: number | null, minSubtotal: number | null, appliesTo: DiscountTarget, itemTags: Array<string>, excludedTags: Array<string>, otherCurrencies: Array<{ currency: string, amountOff: number | null, maxAmountOff: number | null, minSubtotal: number | null }> }, reservation: { orderId: string, expiresAt: string } | null, redemption: { orderId: string, amountOff: number, currency: string } | null } | null, checkCode: { reason: ErrorCode | null } };
 
 export type CheckCodeQueryVariables = Exact<{
   code: Scalars['String']['input'];
@@ -526,7 +526,7 @@ export type CheckCodeQueryVariables = Exact<{
 }>;
 
 
-export type CheckCodeQuery = { checkCode: { usable: boolean, reason: ErrorCode | null, message: string | null, retryAt: string | null, coupon: { startsAt: string | null, id: string, name: string, code: string | null, status: CouponStatus, redemptionsPaused: boolean, quantity: number, issued: number, stock: number, endsAt: string | null, redeemBy: string | null, discount: { percentOff: number | null, amountOff: number | null, currency: string | null, maxAmountOff: number | null, minSubtotal: number | null, appliesTo: DiscountTarget, itemTags: Array<string>, excludedTags: Array<string>, otherCurrencies: Array<{ currency: string, amountOff: number | null, maxAmountOff: number | null, minSubtotal: number | null }> } } | null, claim: { id: string, code: string, poolCode: string | null, userId: string, status: ClaimStatus, countsAsIssued: boolean, claimedAt: string, expiresAt: string | null, coupon: { id: string, name: string }, discount: { percentOff: number | null, amountOff: number | null, currency: string | null, maxAmountOff: number | null, minSubtotal: number | null, appliesTo: DiscountTarget, itemTags: Array<string>, excludedTags: Array<string>, otherCurrencies: Array<{ currency: string, amountOff: number | null, maxAmountOff: number | null, minSubtotal: number | null }> }, reservation: { orderId: string, expiresAt: string } | null, redemption: { orderId: string, subtotal: number, amountOff: number, currency: string, redeemedAt: string } | null } | null, quote: { amountOff: number, total: number } | null } };
+export type CheckCodeQuery = { checkCode: { usable: boolean, reason: ErrorCode | null, message: string | null, retryAt: string | null, coupon: { startsAt: string | null, id: string, name: string, code: string | null, status: CouponStatus, redemptionsPaused: boolean, quantity: number, issued: number, stock: number, endsAt: string | null, redeemBy: string | null, discount: { percentOff: number | null, amountOff: number | null, currency: string | null, maxAmountOff: number | null, minSubtotal: number | null, appliesTo: DiscountTarget, itemTags: Array<string>, excludedTags: Array<string>, otherCurrencies: Array<{ currency: string, amountOff: number | null, maxAmountOff: number | null, minSubtotal: number | null }> } } | null, claim: { id: string, code: string, poolCode: string | null, userId: string, status: ClaimStatus, countsAsIssued: boolean, claimedAt: string, expiresAt: string | null, coupon: { id: string, name: string }, discount: { percentOff: number | null, amountOff: number | null, currency: string | null, maxAmountOff: number | null, minSubtotal: number | null, appliesTo: DiscountTarget, itemTags: Array<string>, excludedTags: Array<string>, otherCurrencies: Array<{ currency: string, amountOff: number | null, maxAmountOff: number | null, minSubtotal: number | null }> }, reservation: { orderId: string, expiresAt: string } | null, redemption: { orderId: string, amountOff: number, currency: string } | null } | null, quote: { amountOff: number } | null } };
 
 export type EraseUserMutationVariables = Exact<{
   userId: Scalars['String']['input'];
@@ -635,10 +635,8 @@ export const ClaimRowFragmentDoc = new TypedDocumentString(`
   }
   redemption {
     orderId
-    subtotal
     amountOff
     currency
-    redeemedAt
   }
 }
     fragment Terms on Discount {
@@ -807,7 +805,6 @@ export const EventRowFragmentDoc = new TypedDocumentString(`
     fragment EventRow on Event {
   id
   type
-  couponId
   actor
   actorName
   occurredAt
@@ -858,10 +855,8 @@ fragment ClaimRow on Claim {
   }
   redemption {
     orderId
-    subtotal
     amountOff
     currency
-    redeemedAt
   }
 }
 fragment Terms on Discount {
@@ -1433,7 +1428,6 @@ export const HistoryDocument = new TypedDocumentString(`
 fragment EventRow on Event {
   id
   type
-  couponId
   actor
   actorName
   occurredAt
@@ -1545,10 +1539,8 @@ export const LookUpDocument = new TypedDocumentString(`
   }
   redemption {
     orderId
-    subtotal
     amountOff
     currency
-    redeemedAt
   }
 }
 fragment Terms on Discount {
@@ -1583,7 +1575,6 @@ export const CheckCodeDocument = new TypedDocumentString(`
     }
     quote {
       amountOff
-      total
     }
   }
 }
@@ -1609,10 +1600,8 @@ export const CheckCodeDocument = new TypedDocumentString(`
   }
   redemption {
     orderId
-    subtotal
     amountOff
     currency
-    redeemedAt
   }
 }
 fragment Terms on Discount {

@@ -7,19 +7,14 @@ import {
   type ClaimStatus,
 } from "../api/operations.generated.ts";
 import { useRead } from "../api/read.ts";
-import { History } from "../history/history.tsx";
-import { useMay } from "../sign-in/viewer.ts";
 import { SearchLink } from "../support/search-link.tsx";
-import { Button } from "../ui/button.tsx";
-import { closeDialog, Dialog, openDialog } from "../ui/dialog.tsx";
-import { Menu } from "../ui/menu.tsx";
 import { Badge, type Tone } from "../ui/notice.tsx";
 import { Empty, Loaded } from "../ui/page.tsx";
 import { Pager, Table, usePaging } from "../ui/table.tsx";
-import { describeDiscount, describeOffer } from "../words/discount.ts";
+import { describeOffer } from "../words/discount.ts";
 import { formatMoney } from "../words/money.ts";
 import { formatTime } from "../words/time.ts";
-import { ExtendDialog, GiveBackDialog, RevokeDialog } from "./dialogs.tsx";
+import { ClaimMenu } from "./claim-menu.tsx";
 
 export const CLAIM_STATUS_NAMES: Record<ClaimStatus, string> = {
   AVAILABLE: "Unused",
@@ -34,8 +29,6 @@ const TONES: Partial<Record<ClaimStatus, Tone>> = {
   RESERVED: "warn",
   REDEEMED: "good",
 };
-
-type Props = { claim: ClaimRowFragment };
 
 /** It does not poll: in a rush its rows would move from under the pointer. */
 export function ClaimList(filters: Omit<ClaimsQueryVariables, "after">): ReactNode {
@@ -110,7 +103,7 @@ export function ClaimsTable({
   );
 }
 
-function Details({ claim }: Props): ReactNode {
+function Details({ claim }: { claim: ClaimRowFragment }): ReactNode {
   const { status, redemption, reservation, expiresAt, countsAsIssued } = claim;
   if (redemption) {
     return (
@@ -132,49 +125,4 @@ function Details({ claim }: Props): ReactNode {
   if (status === "CANCELLED") return "Revoked, or voided by a refund";
   if (!expiresAt) return "Never expires";
   return `${status === "EXPIRED" ? "Expired" : "Expires"} ${formatTime(expiresAt)}`;
-}
-
-function ClaimMenu({ claim }: Props): ReactNode {
-  const mayEdit = useMay()("edit");
-  const { id, code, userId, status, countsAsIssued, expiresAt } = claim;
-  const isUnspent = countsAsIssued && status !== "REDEEMED" && status !== "CANCELLED";
-  const target = { ids: [id] };
-  const what = `${userId}'s claim`;
-  return (
-    <Menu
-      label={`Actions for claim ${code}`}
-      isInRow
-      items={[
-        { label: "History", choose: () => openDialog(<HistoryDialog claim={claim} />) },
-        mayEdit &&
-          isUnspent &&
-          expiresAt !== null && {
-            label: "Extend",
-            choose: () => openDialog(<ExtendDialog target={target} what={what} />),
-          },
-        isUnspent &&
-          status !== "RESERVED" && {
-            label: "Return to stock",
-            choose: () => openDialog(<GiveBackDialog id={id} what={what} />),
-          },
-        mayEdit &&
-          isUnspent && {
-            label: "Revoke",
-            isDangerous: true,
-            choose: () => openDialog(<RevokeDialog target={target} what={what} />),
-          },
-      ]}
-    />
-  );
-}
-
-function HistoryDialog({ claim }: Props): ReactNode {
-  return (
-    <Dialog title={`Claim ${claim.code}`} description={describeDiscount(claim.discount)} isWide>
-      <History claimId={claim.id} />
-      <div className="actions end">
-        <Button onClick={closeDialog}>Close</Button>
-      </div>
-    </Dialog>
-  );
 }

@@ -8,6 +8,7 @@ import {
 } from "../api/operations.generated.ts";
 import { request } from "../api/request.ts";
 import { session } from "../sign-in/key.ts";
+import { optionsOf } from "../ui/field.tsx";
 import { Filter } from "../ui/filter.tsx";
 import { Loaded } from "../ui/page.tsx";
 import { useStore } from "../ui/store.ts";
@@ -91,12 +92,7 @@ export function Activity({ coupon }: { coupon: CouponDetailsFragment }): ReactNo
                   <h2>Activity</h2>
                   <Filter
                     label="Range"
-                    options={
-                      Object.fromEntries(RANGE_NAMES.map((name) => [name, name])) as Record<
-                        Range,
-                        string
-                      >
-                    }
+                    options={optionsOf(RANGE_NAMES)}
                     value={range}
                     onChange={setRange}
                   />

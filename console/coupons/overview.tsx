@@ -118,6 +118,12 @@ function Limits({ coupon }: Props): ReactNode {
             </dd>
           </div>
         ))}
+        {periodLimits.length > 0 && (
+          <div>
+            <dt>Periods follow</dt>
+            <dd>{coupon.timeZone}</dd>
+          </div>
+        )}
       </dl>
     </section>
   );

@@ -9,7 +9,7 @@ import {
   type UseFormRegisterReturn,
 } from "react-hook-form";
 import { Button } from "../ui/button.tsx";
-import { Choice, Field, Options } from "../ui/field.tsx";
+import { Choice, Field, Options, optionsOf } from "../ui/field.tsx";
 import { CURRENCIES } from "../words/money.ts";
 import type { Path } from "./read-values.ts";
 import type { Values } from "./values.ts";
@@ -61,9 +61,6 @@ export function Select({
     </Field>
   );
 }
-
-export const optionsOf = (values: string[]): Record<string, string> =>
-  Object.fromEntries(values.map((value) => [value, value]));
 
 export function CurrencySelect({
   name,

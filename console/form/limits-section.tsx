@@ -2,9 +2,10 @@ import { PlusIcon } from "@radix-ui/react-icons";
 import type { ReactNode } from "react";
 import { useFieldArray, useFormContext } from "react-hook-form";
 import { Button } from "../ui/button.tsx";
+import { optionsOf } from "../ui/field.tsx";
 import { formatCount } from "../words/numbers.ts";
 import { labelOf } from "../words/settings.ts";
-import { CurrencySelect, Input, optionsOf, Row, Section, Select } from "./inputs.tsx";
+import { CurrencySelect, Input, Row, Section, Select } from "./inputs.tsx";
 import type { Values } from "./values.ts";
 
 const PERIODS = { MINUTE: "Minute", HOUR: "Hour", DAY: "Day", WEEK: "Week", MONTH: "Month" };

@@ -2,13 +2,12 @@ import { useState, type ReactNode } from "react";
 import { useWatch } from "react-hook-form";
 import { quote, withoutNulls, type Discount } from "../../src/domain/discount.ts";
 import type { DiscountInput } from "../api/operations.generated.ts";
-import { Field, Options } from "../ui/field.tsx";
+import { Field, Options, optionsOf } from "../ui/field.tsx";
 import { describeDiscount } from "../words/discount.ts";
 import { CURRENCIES, formatMoney, parseMoney } from "../words/money.ts";
 import { attempt } from "../words/numbers.ts";
 import { explainReason } from "../words/reasons.ts";
 import { describeSetting } from "../words/settings.ts";
-import { optionsOf } from "./inputs.tsx";
 import { readValues } from "./read-values.ts";
 import type { Values } from "./values.ts";
 

@@ -33,7 +33,10 @@ export function readValues(values: Values): { settings: Settings; problems: Prob
 
   const { visibility, timeZone, restockExpired, handsOutCodes } = values;
   const settings: Settings = {
-    ...{ visibility, timeZone, restockExpired, handsOutCodes },
+    visibility,
+    timeZone,
+    restockExpired,
+    handsOutCodes,
     name: read("name", values.name, String, "Give it a name.") ?? "",
     description: read("description", values.description, String),
     code: read("code", values.code, String),

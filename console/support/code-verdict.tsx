@@ -9,8 +9,7 @@ import {
 import { useRead } from "../api/read.ts";
 import { ClaimsTable } from "../claims/claims-table.tsx";
 import { StatusBadges } from "../coupons/status.tsx";
-import { optionsOf } from "../form/inputs.tsx";
-import { Field, Options } from "../ui/field.tsx";
+import { Field, Options, optionsOf } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Loaded } from "../ui/page.tsx";
 import { useDebounced } from "../ui/search-box.tsx";

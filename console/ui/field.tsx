@@ -53,3 +53,8 @@ export function Options({ of }: { of: Record<string, string> }): ReactNode {
     </option>
   ));
 }
+
+/** Options whose labels are their values. */
+export function optionsOf<Value extends string>(values: Value[]): Record<Value, string> {
+  return Object.fromEntries<string>(values.map((value) => [value, value])) as Record<Value, string>;
+}

@@ -69,15 +69,11 @@ export function Loaded<Data>({ read, children }: LoadedProps<Data>): ReactNode {
         </Notice>
       )}
       {data !== undefined && children(data)}
-      {data === undefined && !error && <Loading />}
+      {data === undefined && !error && (
+        <div className="loading" role="status">
+          Loading…
+        </div>
+      )}
     </>
-  );
-}
-
-export function Loading(): ReactNode {
-  return (
-    <div className="loading" role="status">
-      Loading…
-    </div>
   );
 }

@@ -6,7 +6,7 @@ export const CURRENCIES: string[] = currencies.codes();
 const MINOR_DIGITS = new Map(currencies.data.map(({ code, digits }) => [code, digits]));
 
 /** ISO 4217's minor units. `Intl` has other digits for HUF, IDR, COP, PKR, IQD and more. */
-export function minorDigits(currency: string): number {
+function minorDigits(currency: string): number {
   return MINOR_DIGITS.get(currency) ?? 2;
 }
 

@@ -22,7 +22,9 @@ export const POLLED = {
   notifyOnNetworkStatusChange: false,
 };
 
-const credentials = async () => ({ authorization: `Bearer ${(await getSession()).token}` });
+const credentials = async (): Promise<Record<string, string>> => ({
+  authorization: `Bearer ${(await getSession()).token}`,
+});
 
 export function createApollo(api: string): ApolloClient {
   const http = ApolloLink.from([

@@ -1,5 +1,5 @@
 import { useReactiveVar, useSubscription } from "@apollo/client/react";
-import { useEffect } from "react";
+import { useEffect, type ReactNode } from "react";
 import { isSocketUp } from "./apollo.ts";
 import {
   WatchOfferDocument,
@@ -19,7 +19,13 @@ const LABELS: Record<CouponStatus, string> = {
 };
 const RESUBSCRIBE_MS = 5000;
 
-export function Offer({ listed, isWatched }: { listed: OfferFragment; isWatched: boolean }) {
+export function Offer({
+  listed,
+  isWatched,
+}: {
+  listed: OfferFragment;
+  isWatched: boolean;
+}): ReactNode {
   const offer = useLatest(listed, isWatched);
   const { claim, isBusy, outcome } = useClaim(offer);
   // Even once it is sold out: the claim whose answer was lost may have taken the last one.

@@ -1,4 +1,5 @@
 import { useQuery, useReactiveVar } from "@apollo/client/react";
+import type { ReactNode } from "react";
 import { isSocketUp, POLLED } from "./apollo.ts";
 import { Offer } from "./offer.tsx";
 import { OffersDocument, type OfferFragment, type OffersQuery } from "./operations.generated.ts";
@@ -7,7 +8,7 @@ import { Wallet } from "./wallet.tsx";
 /** A user may have 200 subscriptions over all of their tabs. Further offers follow by polling. */
 const MOST_WATCHED = 40;
 
-export function Shop({ shopper }: { shopper: string }) {
+export function Shop({ shopper }: { shopper: string }): ReactNode {
   const { data, previousData, error } = useQuery(OffersDocument, POLLED);
   const lists = data ?? previousData;
   const offers = lists && newestFirst(lists);

@@ -37,7 +37,13 @@ const REFUSALS: Partial<Record<ErrorCode, Omit<Outcome, "kind">>> = {
 const REST_MS = 1000;
 const MESSAGE_MS = 8000;
 
-export function useClaim(offer: OfferFragment) {
+interface Claiming {
+  claim(): Promise<void>;
+  isBusy: boolean;
+  outcome?: Outcome;
+}
+
+export function useClaim(offer: OfferFragment): Claiming {
   const [send] = useMutation(ClaimOfferDocument, {
     refetchQueries: [OffersDocument, WalletDocument],
   });

@@ -1,4 +1,5 @@
 import { useQuery } from "@apollo/client/react";
+import type { ReactNode } from "react";
 import { POLLED } from "./apollo.ts";
 import { WalletDocument, type ClaimStatus, type WalletQuery } from "./operations.generated.ts";
 import { headline, smallPrint } from "./terms.ts";
@@ -16,7 +17,7 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 
 const isUsable = ({ status }: Claim): boolean => status === "AVAILABLE" || status === "RESERVED";
 
-export function Wallet() {
+export function Wallet(): ReactNode {
   const { data, previousData, error } = useQuery(WalletDocument, POLLED);
   const wallet = (data ?? previousData)?.claims;
   const claims = wallet?.nodes.toSorted((a, b) => Number(isUsable(b)) - Number(isUsable(a)));
@@ -35,7 +36,7 @@ export function Wallet() {
   );
 }
 
-function WalletItem({ claim }: { claim: Claim }) {
+function WalletItem({ claim }: { claim: Claim }): ReactNode {
   const { code, poolCode, status, expiresAt, discount, coupon } = claim;
   return (
     <li className={isUsable(claim) ? undefined : "past"}>
