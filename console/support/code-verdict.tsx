@@ -21,7 +21,7 @@ import { formatTime } from "../words/time.ts";
 
 type Check = CheckCodeQuery["checkCode"];
 
-/** Says whether a code works, for anyone or for one user and order. `holder` has it as a claim's code. */
+/** Says whether a code works, for anyone or for one user and order. `holder` has a claim with it. */
 export function CodeVerdict({ code, holder }: { code: string; holder?: string }): ReactNode {
   const [typedUser, setTypedUser] = useState(holder ?? "");
   const [typedAmount, setTypedAmount] = useState("");

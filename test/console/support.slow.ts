@@ -34,8 +34,11 @@ describe("support", () => {
     });
 
     const { page, problems } = await open("/support");
+    await search(page, "once1");
+    await sees(page, "It does not work for buyer@example.com. The claim has already been used");
+    await fill(page, { "For user": "someone-else" });
+    await sees(page, "someone has already used it");
     for (const [text, answer] of [
-      ["once1", "someone has already used it"],
       ["ONCE-2", "was revoked"],
       [claim.code.toLowerCase(), "already been used on an order"],
       ["no such thing", "Nothing matches"],
