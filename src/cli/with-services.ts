@@ -3,7 +3,7 @@ import { connectChecked } from "../db/connect-checked.ts";
 import { openDatabase } from "../db/database.ts";
 import { lacksPrivilege } from "../db/errors.ts";
 import { requireCurrentTables } from "../db/migration-history.ts";
-import { Fault, OperatorError } from "../domain/fault.ts";
+import { Contention, Fault, OperatorError } from "../domain/fault.ts";
 import { createServices, type Services } from "../services/services.ts";
 import { createLog } from "../telemetry/log.ts";
 import { withDatabaseUrl } from "./storage.ts";
@@ -19,7 +19,10 @@ export function withServices<Value>(work: (services: Services) => Promise<Value>
     const COUPOND_POOL_SIZE = config.DATABASE_URL ? config.COUPOND_POOL_SIZE : 1;
     const db = await openDatabase({ ...config, DATABASE_URL, COUPOND_POOL_SIZE }, log);
     try {
-      return await work(createServices(config, db, undefined, log));
+      // Commands make no claims, so they need neither the server's strategy nor its Redis.
+      return await work(
+        createServices({ ...config, COUPOND_STRATEGY: "batch" }, db, undefined, log),
+      );
     } catch (error) {
       throw explained(error);
     } finally {
@@ -32,6 +35,9 @@ export function withServices<Value>(work: (services: Services) => Promise<Value>
 function explained(error: unknown): unknown {
   if (lacksPrivilege(error)) {
     return new OperatorError(`DATABASE_URL: ${error.message}. Run this as the service's role.`);
+  }
+  if (error instanceof Contention) {
+    return new OperatorError("The database is busy. Run the same command again.");
   }
   if (!(error instanceof Fault)) return error;
   const { message, cause } = error;

@@ -1,9 +1,10 @@
 // What the commands on a pool share.
 import { setTimeout as sleep } from "node:timers/promises";
 import { readConfig } from "../../config.ts";
+import { isUnavailable } from "../../db/errors.ts";
 import { COMMAND } from "../../domain/caller.ts";
 import type { Coupon } from "../../domain/coupon.ts";
-import { Contention, Fault, OperatorError } from "../../domain/fault.ts";
+import { Contention, OperatorError } from "../../domain/fault.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import { isRefusal, type CodesResult, type CodesSuccess } from "../../domain/result.ts";
 import { findCoupon, findCouponByCode } from "../../services/coupons/find.ts";
@@ -20,9 +21,8 @@ export function withCoupon(
       (await findCouponByCode(services, COMMAND, named));
     if (!coupon) throw new OperatorError(`No coupon has the id or code ${JSON.stringify(named)}.`);
     await work(services, coupon).catch((error: unknown) => {
-      const isOutage = error instanceof Fault && error.code === "UNAVAILABLE";
-      if (!isOutage && !(error instanceof Contention)) throw error;
-      throw new OperatorError("The database is busy or not answering. Run the same command again.");
+      if (!isUnavailable(error)) throw error;
+      throw new OperatorError("The database is not answering. Run the same command again.");
     });
   });
 }
