@@ -39,7 +39,7 @@ const sharedWithApollo = {
 };
 
 const serverOnly = {
-  regex: "/src/(?!domain/|code-lists/|cli/export/spreadsheet)",
+  regex: "/src/(?!domain/|code-lists/)",
   message: "The console uses the public API, and shares only the server's pure rules.",
 };
 

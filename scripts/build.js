@@ -53,7 +53,7 @@ const { bundleConsole, bundleGraphiql } = await import("./bundle.js");
 await step({
   name: "console",
   // It shares the server's rules for money, roles and lists of codes.
-  inputs: ["console", "src/domain", "src/code-lists", "src/cli/export/spreadsheet.ts"],
+  inputs: ["console", "src/domain", "src/code-lists"],
   output: "dist/console",
   run: bundleConsole,
 });

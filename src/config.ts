@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { OperatorError } from "./domain/fault.ts";
 import type { TokenScope } from "./auth/tokens.ts";
+import { OperatorError } from "./domain/fault.ts";
 import { locksInRedis, STRATEGY_NAMES } from "./services/claims/strategies.ts";
 
 const list = <Item extends z.ZodType<unknown, string>>(item: Item) =>

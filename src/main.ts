@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Option, program } from "commander";
-import { addCodesCommands } from "./cli/codes/command.ts";
-import type { DrillOptions } from "./cli/drill.ts";
-import type { ExportOptions } from "./cli/export.ts";
+import { addCodesCommands } from "./cli/codes/subcommands.ts";
+import type { DrillOptions } from "./cli/drill/command.ts";
+import type { ExportOptions } from "./cli/export/command.ts";
 import type { PruneOptions } from "./cli/prune.ts";
-import type { ReportOptions } from "./cli/report.ts";
+import type { ReportOptions } from "./cli/report/command.ts";
 import { OperatorError } from "./domain/fault.ts";
 
 const manifest = readFileSync(new URL("../package.json", import.meta.url), "utf8");
@@ -48,7 +48,7 @@ program
   .option("--connections <n>", "how many requests are in flight", "128")
   .option("--json", "print one JSON document")
   .action(async (urls: string[], options: DrillOptions) =>
-    (await import("./cli/drill.ts")).drill(urls, options),
+    (await import("./cli/drill/command.ts")).drill(urls, options),
   );
 
 program
@@ -65,7 +65,7 @@ program
   )
   .option("-o, --output <file>", "write to a file instead of stdout")
   .action(async (coupon: string | undefined, options: ExportOptions) =>
-    (await import("./cli/export.ts")).exportCommand(coupon, options),
+    (await import("./cli/export/command.ts")).exportCommand(coupon, options),
   );
 
 addCodesCommands(program);
@@ -87,7 +87,9 @@ program
     ]),
   )
   .option("-o, --output <file>", "write to a file instead of stdout")
-  .action(async (options: ReportOptions) => (await import("./cli/report.ts")).report(options));
+  .action(async (options: ReportOptions) =>
+    (await import("./cli/report/command.ts")).report(options),
+  );
 
 const keys = program.command("keys").description("make, list and revoke stored API keys");
 const keyCommands = () => import("./cli/keys.ts");
@@ -125,13 +127,13 @@ program
   .command("backup")
   .description("write all the data to one file, as of one instant, while the service runs")
   .argument("<file>", "where to write it, such as coupond.backup")
-  .action(async (file: string) => (await import("./cli/backup.ts")).backup(file));
+  .action(async (file: string) => (await import("./cli/backup/commands.ts")).backup(file));
 
 program
   .command("restore")
   .description("load a backup into an empty database: DATABASE_URL, or else the embedded one")
   .argument("<file>", "a file that `coupond backup` wrote")
-  .action(async (file: string) => (await import("./cli/backup.ts")).restore(file));
+  .action(async (file: string) => (await import("./cli/backup/commands.ts")).restore(file));
 
 try {
   await program.parseAsync();

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import { inertText } from "../../src/cli/export/spreadsheet.ts";
+import { inertText } from "../../src/domain/spreadsheet.ts";
 import { CodesToDownloadDocument, type PoolCodeStatus } from "../api/operations.generated.ts";
 import { request } from "../api/request.ts";
 import { ActionDialog, type Progress } from "../ui/dialog.tsx";

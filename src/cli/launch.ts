@@ -1,9 +1,9 @@
 import { startApp, type App } from "../app.ts";
 import type { Config } from "../config.ts";
-import { openEmbedded } from "../embedded/open.ts";
-import { embeddedSecret } from "../embedded/secrets.ts";
 import { migrate } from "../db/migrate.ts";
 import { OperatorError } from "../domain/fault.ts";
+import { openEmbedded } from "../embedded/open.ts";
+import { embeddedSecret } from "../embedded/secrets.ts";
 import type { Logger } from "../telemetry/log.ts";
 
 /** Starts the service on the storage that the settings name, with its tables up to date. */

@@ -26,10 +26,11 @@ export interface Progress {
 
 const WIDTH = 24;
 const REDRAW_MS = 100;
+const NO_BAR: Progress = { advance() {}, clear() {} };
 
 /** A bar on stderr, if that is a terminal. */
-export function startProgress(label: string, total: number, wanted = true): Progress {
-  if (!wanted || !process.stderr.isTTY) return { advance() {}, clear() {} };
+export function startProgress(label: string, total: number): Progress {
+  if (!process.stderr.isTTY) return NO_BAR;
 
   const draw = (line: string): void => {
     // A line that wraps could not be drawn over.
@@ -47,4 +48,11 @@ export function startProgress(label: string, total: number, wanted = true): Prog
     },
     clear: () => draw(""),
   };
+}
+
+/** For rows that go to the file `output`, or else to stdout. On a terminal they would tear the bar. */
+export function startExportProgress(total: number, output: string | undefined): Progress {
+  return total > 0 && (output || !process.stdout.isTTY)
+    ? startProgress("Exporting", total)
+    : NO_BAR;
 }

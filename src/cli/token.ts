@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { signToken } from "../auth/tokens.ts";
 import { readConfig, tokenScope, type Config } from "../config.ts";
-import { embeddedSecret } from "../embedded/secrets.ts";
+import { OperatorError } from "../domain/fault.ts";
 import { check } from "../domain/input/check.ts";
 import { identifier, whole } from "../domain/input/values.ts";
-import { OperatorError } from "../domain/fault.ts";
 import { isRefusal } from "../domain/result.ts";
-import { signToken } from "../auth/tokens.ts";
+import { embeddedSecret } from "../embedded/secrets.ts";
 
 const tokenInput = z.object({ user: identifier, minutes: whole(1, 366 * 24 * 60) });
 

@@ -3,7 +3,10 @@ import { connectChecked } from "../db/connect-checked.ts";
 import { openDatabase } from "../db/database.ts";
 import { lacksPrivilege } from "../db/errors.ts";
 import { requireCurrentTables } from "../db/migration-history.ts";
+import { COMMAND } from "../domain/caller.ts";
+import type { Coupon } from "../domain/coupon.ts";
 import { Contention, Fault, OperatorError } from "../domain/fault.ts";
+import { findCoupon, findCouponByCode } from "../services/coupons/find.ts";
 import { createServices, type Services } from "../services/services.ts";
 import { createLog } from "../telemetry/log.ts";
 import { withDatabaseUrl } from "./storage.ts";
@@ -29,6 +32,15 @@ export function withServices<Value>(work: (services: Services) => Promise<Value>
       await db.close();
     }
   });
+}
+
+/** The coupon that a command names, by its id or its code. */
+export async function couponNamed(services: Services, typed: string): Promise<Coupon> {
+  const coupon =
+    (await findCoupon(services, COMMAND, typed)) ??
+    (await findCouponByCode(services, COMMAND, typed));
+  if (coupon) return coupon;
+  throw new OperatorError(`No coupon has the id or code ${JSON.stringify(typed)}.`);
 }
 
 /** A fault keeps its cause from the API's callers, but whoever runs a command needs to know it. */

@@ -29,7 +29,7 @@ export interface Choices extends LayoutChoices {
 }
 
 /** A column that marks some of the selected rows as used, expired, inactive or unpublished. */
-export interface Mark {
+interface Mark {
   column: string;
   count: number;
   /** The first such row's line and cell. */

@@ -3,7 +3,7 @@
 import type pg from "pg";
 import { connectChecked } from "./connect-checked.ts";
 
-export type IndexChange = {
+type IndexChange = {
   index: string;
   /** The statement that builds the index, or undefined if the change is to drop it. */
   create: string | undefined;

@@ -2,7 +2,7 @@ import pg from "pg";
 import { Contention, Fault, LockTimeout, Rejection, unavailable } from "../domain/fault.ts";
 
 /** Lock not available, and deadlock. */
-const LOCK_TIMEOUTS = new Set(["55P03", "40P01"]);
+export const LOCK_TIMEOUTS = new Set(["55P03", "40P01"]);
 /** A failed guard, and a unique violation: a concurrent writer got there first. */
 const LOST_RACES = new Set(["40001", "23505"]);
 /** Bad data, a constraint, a trigger, a program limit, an exception raised in PL/pgSQL. */

@@ -5,6 +5,7 @@ import pg from "pg";
 import { OperatorError } from "../domain/fault.ts";
 import { changeIndex, parseIndexChange } from "./concurrent-index.ts";
 import { connectChecked, isEmbedded } from "./connect-checked.ts";
+import { LOCK_TIMEOUTS } from "./errors.ts";
 import { CREATE_HISTORY, findPending, readMigrations, recordApplied } from "./migration-history.ts";
 import type { Migration } from "./migration-history.ts";
 
@@ -22,9 +23,6 @@ const FIRST_PAUSE_MS = 50;
 const LONGEST_PAUSE_MS = 3_000;
 const REPEAT_NOTICE_MS = 30_000;
 
-/** Lock timeout and deadlock. */
-const LOCK_ERRORS = new Set(["55P03", "40P01"]);
-
 /** What to add to an error, by its SQLSTATE. */
 const ADVICE: Record<string, string> = {
   "3F000": ". Create the schema that the search path names, and let this role use it",
@@ -40,7 +38,7 @@ const BEGIN = `
   SET LOCAL idle_in_transaction_session_timeout = 0;
   SELECT set_config(name, '0', true) FROM pg_settings WHERE name = 'transaction_timeout'`;
 
-export type MigrateOptions = {
+type MigrateOptions = {
   /** Told, in a sentence, why the run is taking time. */
   notify?: (message: string) => void;
   /** Where the migration files are, if not in the package. */
@@ -104,7 +102,7 @@ async function applyNext(run: Run): Promise<Step> {
     return { applied };
   } catch (error) {
     if (!(error instanceof pg.DatabaseError)) throw error;
-    if (LOCK_ERRORS.has(error.code ?? "")) {
+    if (LOCK_TIMEOUTS.has(error.code ?? "")) {
       return { waitingFor: `a table that ${subject} needs, which another transaction is using` };
     }
     const advice = ADVICE[error.code ?? ""] ?? "";

@@ -7,7 +7,7 @@ import { addTotals, totals } from "./verify/totals.ts";
 
 const { sql, raw } = Prisma;
 
-export interface PruneRange {
+interface PruneRange {
   /** The position to start after. */
   after: number;
   /** An instant. The range ends at the first event that is not older. */
@@ -17,7 +17,7 @@ export interface PruneRange {
 }
 
 /** The old events at the start of a range. */
-export interface Stretch {
+interface Stretch {
   /** How many of them every consumer has consumed, and the position of the last of those. */
   count: number;
   through: number;
@@ -26,7 +26,7 @@ export interface Stretch {
   end: number;
 }
 
-export interface ConsumerPosition {
+interface ConsumerPosition {
   name: string;
   position: number;
 }

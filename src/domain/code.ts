@@ -3,6 +3,7 @@ import { customAlphabet } from "nanoid";
 export const newClaimCode: () => string = customAlphabet("0123456789ABCDEFGHJKMNPQRSTVWXYZ", 12);
 
 export const COUPON_CODE = /^[A-Za-z0-9_-]{3,64}$/;
+export const COUPON_CODE_RULE = "must be 3 to 64 ASCII letters, digits, hyphens and underscores";
 const CLAIM_CODE = /^[0-9A-HJKMNP-TV-Z]{12}$/;
 
 /** A Japanese keyboard's hyphen key gives the long vowel mark, which Unicode does not call a dash. */
@@ -42,8 +43,7 @@ export function poolCodeKey(typed: string): string | null {
 
 /** Why the text cannot be stored as a pool code, or null if it can. */
 export function poolCodeProblem(code: string): string | null {
-  if (!COUPON_CODE.test(code))
-    return "must be 3 to 64 ASCII letters, digits, hyphens and underscores";
+  if (!COUPON_CODE.test(code)) return COUPON_CODE_RULE;
   return poolCodeKey(code) ? null : "must have at least 3 characters besides its hyphens";
 }
 

@@ -5,7 +5,7 @@ import { Fault } from "./fault.ts";
 // After a restore or a lossy failover, the positions of the lost events go to new ones. A cursor
 // therefore holds a checksum of its event beside the position.
 
-export interface EventCursor {
+interface EventCursor {
   position: number;
   /** Null in the cursors that 0.1.0 gave out, of which only the position can be checked. */
   checksum: string | null;

@@ -2,9 +2,17 @@
 // about 370 MB. PGlite runs initdb in a second instance, which no option reaches but for its arguments.
 import { MemoryFS, PGlite, type PGliteOptions } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
-import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
-import { flush } from "./folder.ts";
 
 /** Saves 190 MB over the default. It is for initdb alone: every later start sets its own. */
 const FEW_BUFFERS = ["-c", "shared_buffers=2MB"];
@@ -62,4 +70,14 @@ function copyOnlyUsedMemory(instance: PGlite): PGlite {
   while (words[end - 1] === 0) end--;
   memory.slice = () => memory.subarray(0, end * 4).slice();
   return instance;
+}
+
+/** Puts a file's bytes, or a folder's names, on the disk. */
+function flush(path: string): void {
+  const descriptor = openSync(path, "r");
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fsyncSync, openSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -8,7 +8,7 @@ import { OperatorError } from "../domain/fault.ts";
 const LONGEST_SOCKET_FOLDER = 80;
 
 /** The PostgreSQL inside PGlite. It cannot read a folder that another major version made. */
-export const POSTGRES_MAJOR = 19;
+const POSTGRES_MAJOR = 19;
 
 export type SocketFolder = { path: string; dispose(): Promise<void> };
 
@@ -52,14 +52,4 @@ export async function socketFolder(dataDir: string): Promise<SocketFolder> {
     path: join(shortcut, "run"),
     dispose: () => rm(shortcut, { recursive: true, force: true }),
   };
-}
-
-/** Puts a file's bytes, or a folder's names, on the disk. */
-export function flush(path: string): void {
-  const descriptor = openSync(path, "r");
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
 }

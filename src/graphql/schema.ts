@@ -4,13 +4,12 @@ import { GraphQLScalarType, type GraphQLSchema } from "graphql";
 import type { Coupon } from "../domain/coupon.ts";
 import { watchCoupon } from "../services/coupons/watch.ts";
 import type { Resolvers, SubscriptionResolvers } from "./resolver-types.generated.ts";
-import { keys } from "./resolvers/keys.ts";
+import { administration } from "./resolvers/administration.ts";
 import { Mutation } from "./resolvers/mutation.ts";
 import { pools } from "./resolvers/pools.ts";
 import { Query } from "./resolvers/query.ts";
 import { reports } from "./resolvers/reports.ts";
 import { types } from "./resolvers/types.ts";
-import { users } from "./resolvers/users.ts";
 
 // Input passes through untouched. The use cases check it, so that a bad date or amount is listed
 // in an InputError with every other problem, rather than failing the request by itself.
@@ -29,5 +28,5 @@ const Subscription: SubscriptionResolvers = {
 export function createSchema(): GraphQLSchema {
   const typeDefs = readFileSync(new URL("../../schema.graphql", import.meta.url), "utf8");
   const core: Resolvers = { DateTime, ...types, Query, Mutation, Subscription };
-  return makeExecutableSchema({ typeDefs, resolvers: [core, pools, keys, reports, users] });
+  return makeExecutableSchema({ typeDefs, resolvers: [core, pools, reports, administration] });
 }

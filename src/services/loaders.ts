@@ -1,9 +1,9 @@
 import DataLoader from "dataloader";
-import type { Database } from "../db/database.ts";
 import { listClaims, readClaims, readOrderClaims, type ClaimFilter } from "../db/claims/find.ts";
 import { readSnapshot } from "../db/claims/read-snapshot.ts";
-import { readPoolCodes } from "../db/codes/read.ts";
+import { readPoolCodes } from "../db/codes/find.ts";
 import { readCoupons } from "../db/coupons/find.ts";
+import type { Database } from "../db/database.ts";
 import { checkCodes, type CodeCheck } from "../domain/check-code.ts";
 import type { Claim } from "../domain/claim.ts";
 import type { Coupon } from "../domain/coupon.ts";

@@ -9,7 +9,7 @@ const DELETED_PER_STEP = 2_000;
 const COUNTED_PER_STEP = 20_000;
 const MOST_ATTEMPTS = 5;
 
-export interface PruneRequest {
+interface PruneRequest {
   before: number;
   /** Whether this process's settings name a webhook. One that only a server knows counts as well. */
   hasWebhook: boolean;

@@ -54,4 +54,3 @@ export const historyOf = async (app, coupon) =>
     .slice(1)
     .map(({ type }) => type.split(".")[1])
     .join(" ");
-export { whileHolding } from "../support/row-lock.ts";

@@ -4,13 +4,13 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { inertText } from "../../src/cli/export/spreadsheet.ts";
+import { inertText } from "../../src/domain/spreadsheet.ts";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { startPgBouncer } from "../support/pgbouncer.js";
 import { sql } from "../support/postgres.js";
-import { requires } from "../support/requires.ts";
 import { runProcess } from "../support/process.js";
+import { requires } from "../support/requires.ts";
 import { MAIN } from "../support/server.js";
 import { useTempFolders } from "../support/temp-folder.ts";
 

@@ -2,8 +2,8 @@ import { expect, test } from "@jest/globals";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openDatabase } from "../../dist/db/database.js";
 import { pruneStretch } from "../../dist/db/prune.js";
-import { createLog } from "../../dist/telemetry/log.js";
 import { findMismatches } from "../../dist/db/verify/find-mismatches.js";
+import { createLog } from "../../dist/telemetry/log.js";
 import { readToEnd } from "../events/follow.ts";
 
 export async function verify(app) {

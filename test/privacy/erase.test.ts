@@ -1,10 +1,11 @@
 import { describe, expect, test } from "@jest/globals";
 import { checkoutOf } from "../checkout/shop.ts";
-import { eventsOf, walletClaim, whileHolding } from "../codes/cart.ts";
+import { eventsOf, walletClaim } from "../codes/cart.ts";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, problemPaths, tally } from "../support/outcomes.ts";
 import { requires } from "../support/requires.ts";
+import { whileHolding } from "../support/row-lock.ts";
 import { waitingForLocks } from "../support/row-lock.ts";
 import { allRows, liveALife, pgDump, spentClaim, STAND_IN, whileOutboxIsHeld } from "./traces.ts";
 

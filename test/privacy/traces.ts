@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { checkoutOf, newClaim } from "../checkout/shop.ts";
-import { whileHolding } from "../codes/cart.ts";
+import { whileHolding } from "../support/row-lock.ts";
 
 export const STAND_IN = /^erased_[0-9a-f]{32}$/;
 

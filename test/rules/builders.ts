@@ -2,7 +2,7 @@
 import { newCoupon } from "../../src/domain/coupon.ts";
 import { holderOf } from "../../src/domain/snapshot.ts";
 
-export const NOW = Date.UTC(2027, 0, 1);
+const NOW = Date.UTC(2027, 0, 1);
 const caller = { role: "service", actor: "service" };
 
 export const PROPERTY_SETTINGS = {

@@ -8,7 +8,7 @@ import { createGunzip, createGzip } from "node:zlib";
 import { z } from "zod";
 import type { Manifest, Page } from "../../db/backup/catalog.ts";
 import { OperatorError } from "../../domain/fault.ts";
-import type { Write } from "../export/whole-file.ts";
+import type { Write } from "../whole-file.ts";
 
 const FORMAT = 1;
 /** How every backup starts, whatever its format. */

@@ -1,16 +1,16 @@
-import { stringify } from "csv-stringify/sync";
 import { COMMAND } from "../../domain/caller.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { OperatorError } from "../../domain/fault.ts";
 import { encodeCursor } from "../../domain/input/page.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import { poolCodeStatus, type PoolCode, type PoolCodeStatus } from "../../domain/pool.ts";
+import { inertText } from "../../domain/spreadsheet.ts";
 import { findCodes } from "../../services/codes/list.ts";
 import { batchOf } from "../../services/codes/pool.ts";
 import type { Services } from "../../services/services.ts";
-import { inertText } from "../export/spreadsheet.ts";
-import { withWholeFile, type Write } from "../export/whole-file.ts";
-import { print, startProgress } from "../output.ts";
+import { csvLines } from "../csv.ts";
+import { startExportProgress } from "../output.ts";
+import { withOutput } from "../whole-file.ts";
 import { withCoupon } from "./pool.ts";
 
 export interface ExportOptions {
@@ -19,18 +19,16 @@ export interface ExportOptions {
   output?: string;
 }
 
-const CSV = { record_delimiter: "windows" } as const;
-
 export async function exportCommand(named: string, options: ExportOptions): Promise<void> {
-  const exportTo = (write: Write): Promise<void> =>
+  await withOutput(options.output, (write) =>
     withCoupon(named, async (services, coupon) => {
       const { batch } = options;
       if (batch !== undefined && !(await batchOf(services.db, coupon, batch))) {
         throw new OperatorError(`This coupon has no batch ${JSON.stringify(batch)}.`);
       }
       await write(textOf(services, coupon, options));
-    });
-  await (options.output ? withWholeFile(options.output, exportTo) : exportTo(print));
+    }),
+  );
 }
 
 /** Page by page, with no snapshot to hold. Codes that are added meanwhile are left out. */
@@ -40,15 +38,13 @@ async function* textOf(
   { status, batch: batchId, output }: ExportOptions,
 ): AsyncGenerator<string> {
   const filter = { batchId, status: status?.toUpperCase() as PoolCodeStatus | undefined };
-  // Rows that go to the terminal would tear the bar.
-  const hasBar = !!coupon.pool && (!!output || !process.stdout.isTTY);
-  const progress = startProgress("Exporting", coupon.pool?.total ?? 0, hasBar);
+  const progress = startExportProgress(coupon.pool?.total ?? 0, output);
   try {
-    yield stringify([["code", "status", "batchId", "claimId"]], CSV);
+    yield csvLines([["code", "status", "batchId", "claimId"]]);
     for (let position = 0; ;) {
       const page = { ...filter, first: LIMITS.pageSize, after: encodeCursor(String(position)) };
       const { nodes, hasNextPage } = await findCodes(services, COMMAND, coupon, page);
-      yield stringify(nodes.map(cellsOf), CSV);
+      yield csvLines(nodes.map(cellsOf));
       if (!hasNextPage) return;
       const reached = (nodes.at(-1) as PoolCode).position;
       progress.advance(reached - position);

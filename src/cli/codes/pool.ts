@@ -2,24 +2,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { readConfig } from "../../config.ts";
 import { isUnavailable } from "../../db/errors.ts";
-import { COMMAND } from "../../domain/caller.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { Contention, OperatorError } from "../../domain/fault.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import { isRefusal, type CodesResult, type CodesSuccess } from "../../domain/result.ts";
-import { findCoupon, findCouponByCode } from "../../services/coupons/find.ts";
 import type { Services } from "../../services/services.ts";
-import { withServices } from "../with-services.ts";
+import { couponNamed, withServices } from "../with-services.ts";
 
 export function withCoupon(
   named: string,
   work: (services: Services, coupon: Coupon) => Promise<void>,
 ): Promise<void> {
   return withServices(async (services) => {
-    const coupon =
-      (await findCoupon(services, COMMAND, named)) ??
-      (await findCouponByCode(services, COMMAND, named));
-    if (!coupon) throw new OperatorError(`No coupon has the id or code ${JSON.stringify(named)}.`);
+    const coupon = await couponNamed(services, named);
     await work(services, coupon).catch((error: unknown) => {
       if (!isUnavailable(error)) throw error;
       throw new OperatorError("The database is not answering. Run the same command again.");

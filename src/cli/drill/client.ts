@@ -19,12 +19,12 @@ interface Body {
   errors?: { message: string; extensions?: { code?: string } }[];
 }
 
-type Outcome = { result: unknown } | { failure: string; passing: boolean };
+type Outcome = { result: unknown } | { failure: string; transient: boolean };
 
 const SILENCE_TIMEOUT_MS = 15_000;
 const RETRY_FOR_MS = 10_000;
 const LONGEST_PAUSE_MS = 1_000;
-const PASSING_FAULTS = new Set(["OVERLOADED", "UNAVAILABLE", "RATE_LIMITED"]);
+const TRANSIENT_FAULTS = new Set(["OVERLOADED", "UNAVAILABLE", "RATE_LIMITED"]);
 
 /** Retries as a good client does, once the endpoint has shown that it is there at all. */
 export function createSender(endpoint: URL, key: string): Send {
@@ -46,7 +46,7 @@ export function createSender(endpoint: URL, key: string): Send {
     } catch (error) {
       // A host with several addresses fails with a code and an empty message.
       const { message, code } = error as NodeJS.ErrnoException;
-      return { failure: message || String(code), passing: true };
+      return { failure: message || String(code), transient: true };
     }
   }
 
@@ -61,7 +61,7 @@ export function createSender(endpoint: URL, key: string): Send {
         reached = true;
         return { result: outcome.result as Result, sentAt, retries };
       }
-      if (!reached || !outcome.passing || performance.now() > deadline) {
+      if (!reached || !outcome.transient || performance.now() > deadline) {
         throw new OperatorError(`The drill cannot go on: ${endpoint.href}: ${outcome.failure}`);
       }
       await sleep(Math.random() * Math.min(50 * 2 ** retries, LONGEST_PAUSE_MS));
@@ -74,13 +74,13 @@ function outcomeOf(status: number, text: string): Outcome {
   const error = errors?.[0];
   if (error?.extensions?.code) {
     const { code } = error.extensions;
-    return { failure: `${code}: ${error.message}`, passing: PASSING_FAULTS.has(code) };
+    return { failure: `${code}: ${error.message}`, transient: TRANSIENT_FAULTS.has(code) };
   }
   if (data?.result === undefined) {
     const failure = `HTTP ${status}, and not an answer of coupond's`;
-    return { failure, passing: status === 429 || status >= 500 };
+    return { failure, transient: status === 429 || status >= 500 };
   }
-  if (data.result?.code === "CONTENDED") return { failure: "CONTENDED", passing: true };
+  if (data.result?.code === "CONTENDED") return { failure: "CONTENDED", transient: true };
   return { result: data.result };
 }
 

@@ -33,7 +33,7 @@ export interface Sale {
   claims: StoredClaim[];
 }
 
-const IMPATIENT_EVERY = 10;
+const DOUBLE_TAP_EVERY = 10;
 const REPEATS = 100;
 const CONCURRENT_EDITS = 8;
 
@@ -71,9 +71,9 @@ export async function runSale(send: Send, couponId: string, plan: Plan): Promise
   };
 }
 
-/** An impatient user sends the same request twice, and a second one too, all at once. */
+/** Some users tap repeatedly: they send one request twice, and another with a new key, all at once. */
 function requestsOf(n: number): Request[] {
-  const keys = n % IMPATIENT_EVERY === 0 ? ["first", "first", "second"] : ["first"];
+  const keys = n % DOUBLE_TAP_EVERY === 0 ? ["first", "first", "second"] : ["first"];
   return keys.map((key) => ({ userId: `coupond-drill-${n}`, key }));
 }
 

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { isIPv4 } from "node:net";
 import { join } from "node:path";
 import type { Config } from "../../config.ts";
-import { embeddedSecret } from "../../embedded/secrets.ts";
 import { OperatorError } from "../../domain/fault.ts";
+import { embeddedSecret } from "../../embedded/secrets.ts";
 
 export interface Target {
   endpoints: URL[];

@@ -1,8 +1,8 @@
-import { stringify } from "csv-stringify/sync";
 import { claimStatus, liveReservation, type Claim } from "../../domain/claim.ts";
 import { totalOf } from "../../domain/discount.ts";
+import { exactNumber, inertText } from "../../domain/spreadsheet.ts";
 import { isoTime } from "../../domain/time.ts";
-import { exactNumber, inertText } from "./spreadsheet.ts";
+import { csvHeaderWithBom, csvLines } from "../csv.ts";
 
 type Value = string | number | boolean | unknown[] | null | undefined;
 
@@ -41,7 +41,6 @@ const ENTRIES = Object.entries(COLUMNS);
  * takes a sixth off the CPU time of an export as JSON Lines.
  */
 const BLANK_RECORD = Object.fromEntries(ENTRIES.map(([name]) => [name, null]));
-const CSV = { record_delimiter: "windows" } as const;
 
 export interface Format {
   header: string;
@@ -50,9 +49,8 @@ export interface Format {
 
 export const FORMATS = {
   csv: {
-    // Without the byte order mark, Excel reads UTF-8 in the system's own code page.
-    header: stringify([Object.keys(COLUMNS)], { ...CSV, bom: true }),
-    lines: (claims) => stringify(claims.map(cellsOf), CSV),
+    header: csvHeaderWithBom(Object.keys(COLUMNS)),
+    lines: (claims) => csvLines(claims.map(cellsOf)),
   },
   jsonl: {
     header: "",

@@ -1,8 +1,8 @@
-import { stringify } from "csv-stringify/sync";
 import { inZone } from "../../domain/period.ts";
+import { exactNumber, inertText } from "../../domain/spreadsheet.ts";
 import { AMOUNTS, COUNTS, totalsByCurrency, type Totals } from "../../domain/stats.ts";
 import type { DailyTotals } from "../../services/reports/daily.ts";
-import { inertText } from "../export/spreadsheet.ts";
+import { csvHeaderWithBom, csvLines } from "../csv.ts";
 
 type Format = (pages: AsyncIterable<DailyTotals[]>, timeZone: string) => AsyncGenerator<string>;
 
@@ -22,15 +22,9 @@ function datesIn(timeZone: string): (dayStart: number) => string {
 const printable = (text: string): string =>
   text.replace(/[\p{Control}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, "\uFFFD");
 
-/** A spreadsheet keeps 15 digits, so a longer number is written as text. */
-const exactAmount = (amount: bigint): string => (amount < 1e15 ? `${amount}` : `'${amount}`);
-
 async function* csv(pages: AsyncIterable<DailyTotals[]>, timeZone: string): AsyncGenerator<string> {
   const dateOf = datesIn(timeZone);
-  const options = { record_delimiter: "windows" } as const;
-  const header = ["day", "couponId", "code", "name", "currency", ...COUNTS, ...AMOUNTS];
-  // Without the byte order mark, Excel reads UTF-8 in the system's own code page.
-  yield stringify([header], { ...options, bom: true });
+  yield csvHeaderWithBom(["day", "couponId", "code", "name", "currency", ...COUNTS, ...AMOUNTS]);
   for await (const page of pages) {
     const records = page.map(({ dayStart, coupon, ...totals }) => [
       dateOf(dayStart),
@@ -39,9 +33,9 @@ async function* csv(pages: AsyncIterable<DailyTotals[]>, timeZone: string): Asyn
       inertText(printable(coupon.name)),
       totals.currency,
       ...COUNTS.map((count) => totals[count]),
-      ...AMOUNTS.map((amount) => exactAmount(totals[amount])),
+      ...AMOUNTS.map((amount) => exactNumber(totals[amount])),
     ]);
-    yield stringify(records, options);
+    yield csvLines(records);
   }
 }
 

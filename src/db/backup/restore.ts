@@ -3,6 +3,7 @@
 import pg from "pg";
 import { OperatorError } from "../../domain/fault.ts";
 import { connectChecked } from "../connect-checked.ts";
+import { lacksPrivilege } from "../errors.ts";
 import { applyBlocking, beginAsMigrator } from "../migrate.ts";
 import { findApplied, readMigrations, type Migration } from "../migration-history.ts";
 import { findTables, type Manifest, type Page, type Table } from "./catalog.ts";
@@ -16,7 +17,7 @@ const SETTINGS = `
   SET LOCAL synchronous_commit = on;
   SET LOCAL jit = off`;
 
-export interface MigrationPlan {
+interface MigrationPlan {
   /** Those that made the backup's tables. */
   before: Migration[];
   /** Those of later releases. */
@@ -67,8 +68,8 @@ export async function restoreRows(
     await client.query("COMMIT");
   } catch (error) {
     if (error instanceof OperatorError) throw error;
-    const { message, code } = error as pg.DatabaseError;
-    const advice = code === "42501" ? ". Run it as the role that owns the database" : "";
+    const { message } = error as Error;
+    const advice = lacksPrivilege(error) ? ". Run it as the role that owns the database" : "";
     throw new OperatorError(`The restore failed: ${message}. ${outcome}${advice}.`);
   } finally {
     // This also rolls back a restore that failed.

@@ -6,7 +6,7 @@ import { currentCounts, type UserCounts } from "../../domain/period-limit.ts";
 import type { Period } from "../../domain/period.ts";
 import type { PoolCode } from "../../domain/pool.ts";
 import { holderOf, type Holder, type Snapshot } from "../../domain/snapshot.ts";
-import { POOL_CODE_COLUMNS } from "../codes/rows.ts";
+import { POOL_CODE_COLUMNS } from "../codes/find.ts";
 import { Prisma } from "../generated/client.ts";
 import { jsonb, textArray } from "../sql.ts";
 import { heldBetween } from "./conditions.ts";

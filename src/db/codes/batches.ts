@@ -15,7 +15,7 @@ export interface Batch {
   revokedThrough: number;
 }
 
-export interface Generation {
+interface Generation {
   inputDigest: string;
   batchId: string;
 }

@@ -6,7 +6,7 @@ import { onlyRow, withSnapshot } from "../long-read.ts";
 import { millis } from "./table.ts";
 
 /** A zone's offset from UTC between two changes of its clocks, all in milliseconds. */
-export interface Offset {
+interface Offset {
   zone: string;
   since: number;
   until: number;

@@ -3,7 +3,7 @@
 
 const amount = (field: string): string => `(data->>'${field}')::numeric`;
 
-export const TOTALS = {
+const TOTALS = {
   versions: { ofRows: "sum(version)", ofEvents: "count(*)" },
   claims: { ofRows: "count(*)", ofEvents: "count(*) FILTER (WHERE type = 'claim.created')" },
   cancelled: {

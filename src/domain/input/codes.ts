@@ -2,7 +2,6 @@ import { z } from "zod";
 import { patternProblem } from "../code-pattern.ts";
 import { poolCodeProblem, unmangle } from "../code.ts";
 import { LIMITS } from "../limits.ts";
-import { couponPageInput } from "./page.ts";
 import { id, identifier, string, whole } from "./values.ts";
 
 /** Text that is tidied as a promo code is, if it will not do as it stands. */
@@ -34,15 +33,3 @@ export const revokeCodesInput = batch
     path: ["codes"],
     error: "or batchId is required, but not both",
   });
-
-/** The text inside a cursor is a code's position. */
-export const codePageInput = couponPageInput.pick({ first: true }).extend({
-  after: string
-    .transform((cursor) => Buffer.from(cursor, "base64url").toString())
-    .refine((text) => /^\d+$/.test(text) && Number(text) <= LIMITS.poolSize, {
-      error: "must be a cursor from this list",
-    })
-    .nullish(),
-  status: z.enum(["UNUSED", "USED", "REVOKED"]).nullish(),
-  batchId: id.nullish(),
-});

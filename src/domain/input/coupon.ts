@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { COUPON_CODE, unmangle } from "../code.ts";
+import { COUPON_CODE, COUPON_CODE_RULE, unmangle } from "../code.ts";
 import { scheduleProblems, type CouponSettings, type Schedule } from "../coupon.ts";
 import { LIMITS } from "../limits.ts";
 import { PERIODS } from "../period.ts";
@@ -26,7 +26,7 @@ import {
 export type UncheckedSettings = { [Field in keyof CouponSettings]?: unknown };
 
 const code = string.transform(unmangle).refine((text) => COUPON_CODE.test(text), {
-  error: "must be 3 to 64 ASCII letters, digits, hyphens and underscores",
+  error: COUPON_CODE_RULE,
 });
 
 const periodLimit = z.object({

@@ -11,7 +11,7 @@ export interface PageArguments {
   after?: string | null;
 }
 
-/** Cursors are opaque to callers. The text inside is an item's id, or an `EventCursor`. */
+/** Cursors are opaque to callers. The text inside is an id, a code's position or an `EventCursor`. */
 export function encodeCursor(text: string): string {
   return Buffer.from(text).toString("base64url");
 }
@@ -39,6 +39,14 @@ export const claimPageInput = pageOf((id) => isId("clm", id)).extend({
   orderId: identifier.nullish(),
   couponId: id.nullish(),
   status: z.enum(["AVAILABLE", "RESERVED", "REDEEMED", "CANCELLED", "EXPIRED"]).nullish(),
+});
+
+const isPoolPosition = (text: string): boolean =>
+  /^\d+$/.test(text) && Number(text) <= LIMITS.poolSize;
+
+export const codePageInput = pageOf(isPoolPosition).extend({
+  status: z.enum(["UNUSED", "USED", "REVOKED"]).nullish(),
+  batchId: id.nullish(),
 });
 
 /** Every type, so that a misspelt one is an error and not an empty list. */

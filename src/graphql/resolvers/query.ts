@@ -1,7 +1,7 @@
-import { findEvents } from "../../services/events/feed.ts";
 import { findClaim, findClaimByCode, findClaims } from "../../services/claims/find.ts";
 import { checkCode } from "../../services/codes/use-code.ts";
 import { findCoupon, findCouponByCode, findCoupons } from "../../services/coupons/find.ts";
+import { findEvents } from "../../services/events/feed.ts";
 import type { Context, Versioned } from "../context.ts";
 import type { QueryResolvers } from "../resolver-types.generated.ts";
 

@@ -1,7 +1,7 @@
 // Codes are checked and inserted under the lock on names. The coupon's row is locked last and
 // briefly, so its claims go on during an import.
-import { findKeysInUse, insertCodes, type Destination } from "../../db/codes/write.ts";
 import { growBatch } from "../../db/codes/batches.ts";
+import { findKeysInUse, insertCodes, type Destination } from "../../db/codes/write.ts";
 import type { Session } from "../../db/database.ts";
 import { lockAdvisory, setLockTimeout } from "../../db/locks.ts";
 import type { Transaction } from "../../db/transaction.ts";
@@ -43,8 +43,8 @@ export async function addCodes(
   return withNamesLocked(services, input, async (tx, coupon, destination) => {
     const refusal = refuseAdding(coupon, input.codes.length);
     if (refusal) return refusal;
-    const { free, ...counts } = await sortOut(tx, coupon, input.codes);
-    await store(tx, destination, free, caller.actor);
+    const { free, ...counts } = await classifyCodes(tx, coupon, input.codes);
+    await storeCodes(tx, destination, free, caller.actor);
     return { kind: "codes", batchId: destination.batchId, ...counts };
   });
 }
@@ -55,7 +55,7 @@ export function previewCodes(
   coupon: Coupon,
   codes: string[],
 ): Promise<Counts> {
-  return sortOut(db, coupon, codes);
+  return classifyCodes(db, coupon, codes);
 }
 
 /** Runs `work` in a transaction during which nobody else can take a code, or add to any pool. */
@@ -82,7 +82,7 @@ export async function withNamesLocked(
 }
 
 /** The codes that nothing has yet, by key, and what becomes of the rest. */
-export async function sortOut(
+export async function classifyCodes(
   db: Session,
   coupon: Coupon,
   codes: string[],
@@ -101,7 +101,7 @@ export async function sortOut(
 }
 
 /** The last step of its transaction, because it leaves the coupon locked. */
-export async function store(
+export async function storeCodes(
   tx: Transaction,
   destination: Destination,
   codes: Map<string, string>,

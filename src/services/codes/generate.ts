@@ -15,7 +15,7 @@ import { check } from "../../domain/input/check.ts";
 import { generateCodesInput } from "../../domain/input/codes.ts";
 import { invalid, isRefusal } from "../../domain/result.ts";
 import type { CodesResult, Invalid } from "../../domain/result.ts";
-import { sortOut, store, withNamesLocked, type AddNeeds } from "./add.ts";
+import { classifyCodes, storeCodes, withNamesLocked, type AddNeeds } from "./add.ts";
 import type { PoolTarget } from "./pool.ts";
 
 export async function generateCodes(
@@ -47,7 +47,7 @@ export async function generateCodes(
       await insertGeneration(tx, couponId, idempotencyKey, { inputDigest, batchId });
     }
     await addGenerated(tx, patternKey(pattern), count);
-    await store(tx, destination, codes, caller.actor);
+    await storeCodes(tx, destination, codes, caller.actor);
     return { ...success, batchId };
   });
 }
@@ -73,7 +73,7 @@ async function drawFreeCodes(
 ): Promise<Map<string, string> | Invalid> {
   const codes = new Map<string, string>();
   for (let draw = 0; draw < DRAWS; draw++) {
-    const { free } = await sortOut(tx, coupon, randomCodes(pattern, count - codes.size));
+    const { free } = await classifyCodes(tx, coupon, randomCodes(pattern, count - codes.size));
     for (const [key, code] of free) codes.set(key, code);
     if (codes.size === count) return codes;
   }

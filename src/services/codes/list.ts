@@ -1,9 +1,8 @@
-import { listCodes } from "../../db/codes/list.ts";
+import { listCodes } from "../../db/codes/find.ts";
 import { authorise, type Caller } from "../../domain/caller.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { checkOrThrow } from "../../domain/input/check.ts";
-import { codePageInput } from "../../domain/input/codes.ts";
-import type { PageArguments } from "../../domain/input/page.ts";
+import { codePageInput, type PageArguments } from "../../domain/input/page.ts";
 import { toPage, type Page } from "../../domain/page.ts";
 import type { PoolCode, PoolCodeStatus } from "../../domain/pool.ts";
 import type { Services } from "../services.ts";

@@ -1,6 +1,5 @@
 import { lockBatch, markRevoked, type Batch } from "../../db/codes/batches.ts";
-import { listCodes } from "../../db/codes/list.ts";
-import { readPoolCodes } from "../../db/codes/read.ts";
+import { listCodes, readPoolCodes } from "../../db/codes/find.ts";
 import { revokeKeys } from "../../db/codes/write.ts";
 import type { Session } from "../../db/database.ts";
 import type { Transaction } from "../../db/transaction.ts";
@@ -38,7 +37,9 @@ export async function revokeCodes(
     const found = await readTarget(tx, input);
     if (isRefusal(found)) return found;
     const { batch } = found;
-    const selection = await (batch ? nextOf(tx, batch) : named(tx, couponId, codes ?? []));
+    const selection = await (batch
+      ? nextInBatch(tx, batch)
+      : selectNamed(tx, couponId, codes ?? []));
     if (isRefusal(selection)) return selection;
     const { keys, through = 0 } = selection;
     // Before the coupon, which is the order in which adding to the batch locks the two.
@@ -61,7 +62,7 @@ export async function revokeCodes(
   return mutex(`revoke ${couponId}`, () => db.transaction(revoke)).catch(asContended);
 }
 
-async function nextOf(db: Session, batch: Batch): Promise<Selection> {
+async function nextInBatch(db: Session, batch: Batch): Promise<Selection> {
   const codes = await listCodes(db, {
     couponId: batch.couponId,
     batchId: batch.id,
@@ -76,7 +77,11 @@ async function nextOf(db: Session, batch: Batch): Promise<Selection> {
 }
 
 /** A mistyped code fails the call, or the operator would believe that it had been revoked. */
-async function named(db: Session, couponId: string, codes: string[]): Promise<Selection | Invalid> {
+async function selectNamed(
+  db: Session,
+  couponId: string,
+  codes: string[],
+): Promise<Selection | Invalid> {
   const keys = codes.map((code) => poolCodeKey(code) ?? "");
   const stored = await readPoolCodes(db, keys);
   const message = "is not in this coupon's pool";

@@ -1,10 +1,10 @@
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { appendEvents } from "../../db/events/feed.ts";
-import { lockAdvisory } from "../../db/locks.ts";
 import { lockCodes } from "../../db/coupons/codes.ts";
 import { readCoupons } from "../../db/coupons/find.ts";
 import { insertCoupon, readCreation, writeEdits } from "../../db/coupons/write.ts";
+import { appendEvents } from "../../db/events/feed.ts";
+import { lockAdvisory } from "../../db/locks.ts";
 import type { Transaction } from "../../db/transaction.ts";
 import { authorise, type Caller } from "../../domain/caller.ts";
 import { newCoupon, type CouponSettings } from "../../domain/coupon.ts";

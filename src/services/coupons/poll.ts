@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Session } from "../../db/database.ts";
 import { haveClaimed } from "../../db/claims/find.ts";
 import { refreshCoupons } from "../../db/coupons/find.ts";
+import type { Session } from "../../db/database.ts";
 import { canReach, type KnownCaller } from "../../domain/caller.ts";
 import { couponStatus, type Coupon } from "../../domain/coupon.ts";
 import { currentCounts } from "../../domain/period-limit.ts";

@@ -4,10 +4,10 @@ import { Fault } from "../../domain/fault.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import type { Metrics } from "../../telemetry/metrics.ts";
 import { createQuota } from "../quota.ts";
+import type { Services } from "../services.ts";
+import { findCoupon } from "./find.ts";
 import { createLatest } from "./latest.ts";
 import type { Subscriber } from "./poll.ts";
-import { findCoupon } from "./find.ts";
-import type { Services } from "../services.ts";
 
 const notFound = (): Fault =>
   new Fault("BAD_USER_INPUT", "No coupon that you may see has this id.");

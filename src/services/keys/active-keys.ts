@@ -2,7 +2,7 @@
 // a lease: unless a read renews it, it runs out before the five seconds that `revokeKey` promises.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Session } from "../../db/database.ts";
-import { readActiveKeys } from "../../db/keys/store.ts";
+import { readActiveKeys } from "../../db/keys.ts";
 import type { KeyCaller } from "../../domain/caller.ts";
 import { Fault } from "../../domain/fault.ts";
 import { callerOf } from "../../domain/key.ts";

@@ -1,7 +1,7 @@
 import DataLoader from "dataloader";
 import { LRUCache } from "lru-cache/raw";
 import type { Session } from "../../db/database.ts";
-import { readKeyNames } from "../../db/keys/store.ts";
+import { readKeyNames } from "../../db/keys.ts";
 import { keyIdOf, MOST_ACTIVE_KEYS } from "../../domain/key.ts";
 
 /** The name of the stored key behind an event's actor, revoked or not. Null for any other actor. */

@@ -1,8 +1,8 @@
-import { insertKey, listKeys, markRevoked } from "../../db/keys/store.ts";
+import { insertKey, listKeys, markRevoked } from "../../db/keys.ts";
 import { authorise, type Caller, type KeyCaller, type KeyRole } from "../../domain/caller.ts";
 import { isId, newId } from "../../domain/id.ts";
+import { keyInput } from "../../domain/input/administration.ts";
 import { check } from "../../domain/input/check.ts";
-import { keyInput } from "../../domain/input/key.ts";
 import { digestOf, MOST_ACTIVE_KEYS, newSecret, type StoredKey } from "../../domain/key.ts";
 import { asContended, invalid, isRefusal, notFound, type KeyResult } from "../../domain/result.ts";
 import type { Services } from "../services.ts";

@@ -1,9 +1,10 @@
 import { may, type Caller } from "../../domain/caller.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { checkOrThrow } from "../../domain/input/check.ts";
-import { timelineEdges, timelineInput } from "../../domain/input/report.ts";
+import { timelineInput } from "../../domain/input/report.ts";
 import type { Period } from "../../domain/period.ts";
 import { toStats, type Stats } from "../../domain/stats.ts";
+import { timelineEdges } from "../../domain/timeline.ts";
 import type { Services } from "../services.ts";
 
 const ALL_TIME = [0, Date.UTC(10_000, 0)];

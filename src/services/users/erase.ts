@@ -6,8 +6,8 @@ import { lockRows } from "../../db/locks.ts";
 import { readNewestClaims, replaceUserId } from "../../db/users/erase.ts";
 import { authorise, type Caller } from "../../domain/caller.ts";
 import { isUnspent, type Claim } from "../../domain/claim.ts";
+import { eraseUserInput } from "../../domain/input/administration.ts";
 import { check } from "../../domain/input/check.ts";
-import { userInput } from "../../domain/input/user.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import { asContended, isRefusal, type ChangeResult } from "../../domain/result.ts";
 import { revokeClaims } from "../claims/revoke-and-extend.ts";
@@ -23,7 +23,7 @@ export async function eraseUser(
   given: { userId: string },
 ): Promise<ChangeResult> {
   authorise(caller, "administer");
-  const input = check(userInput, given);
+  const input = check(eraseUserInput, given);
   if (isRefusal(input)) return input;
   const { db, mutex } = services;
   const { userId } = input;

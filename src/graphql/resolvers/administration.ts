@@ -1,8 +1,10 @@
 import { createKey, describeViewer, findKeys, revokeKey } from "../../services/keys/manage.ts";
+import { eraseUser } from "../../services/users/erase.ts";
 import type { Resolvers } from "../resolver-types.generated.ts";
 import { mutation } from "./mutation.ts";
 
-export const keys: Resolvers = {
+/** Keys and the erasure of users. */
+export const administration: Resolvers = {
   Query: {
     keys: (_, __, { services, caller }) => findKeys(services, caller),
     viewer: (_, __, { caller }) => describeViewer(caller),
@@ -10,6 +12,7 @@ export const keys: Resolvers = {
   Mutation: {
     createKey: mutation(createKey),
     revokeKey: mutation(revokeKey),
+    eraseUser: mutation(eraseUser),
   },
   Event: {
     actorName: ({ actor }, _, { services }) => services.actorName(actor),

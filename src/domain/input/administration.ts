@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ROLES } from "../key.ts";
 import { LIMITS } from "../limits.ts";
-import { prose } from "./values.ts";
+import { identifier, prose } from "./values.ts";
 
 export const keyInput = z.object({
   // A name is printed in tables and terminals, where a control character could forge a row.
@@ -12,3 +12,5 @@ export const keyInput = z.object({
     }),
   role: z.enum(ROLES, { error: `must be one of ${ROLES.join(", ")}` }),
 });
+
+export const eraseUserInput = z.object({ userId: identifier });

@@ -1,7 +1,7 @@
-import { MOST_ACTIVE_KEYS, type StoredKey } from "../../domain/key.ts";
-import type { Database, Session } from "../database.ts";
-import { Prisma } from "../generated/client.ts";
-import { textArray } from "../sql.ts";
+import { MOST_ACTIVE_KEYS, type StoredKey } from "../domain/key.ts";
+import type { Database, Session } from "./database.ts";
+import { Prisma } from "./generated/client.ts";
+import { textArray } from "./sql.ts";
 
 const { sql } = Prisma;
 
@@ -9,7 +9,7 @@ const KEY_COLUMNS = sql`id, name, role,
   round(date_part('epoch', created_at) * 1000) AS "createdAt",
   round(date_part('epoch', revoked_at) * 1000) AS "revokedAt"`;
 
-export type ActiveKey = Pick<StoredKey, "id" | "name" | "role"> & { digest: string };
+type ActiveKey = Pick<StoredKey, "id" | "name" | "role"> & { digest: string };
 
 /** Null if there are too many active keys already. */
 export function insertKey(db: Database, key: ActiveKey): Promise<StoredKey | null> {

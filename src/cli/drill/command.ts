@@ -1,16 +1,16 @@
 import { z } from "zod";
-import { readConfig } from "../config.ts";
-import { check } from "../domain/input/check.ts";
-import { whole } from "../domain/input/values.ts";
-import { OperatorError } from "../domain/fault.ts";
-import { isRefusal } from "../domain/result.ts";
-import { withCleanUp } from "./clean-up.ts";
-import { createSender, type Send } from "./drill/client.ts";
-import { archiveCoupon, createCoupon, greet, readCoupon } from "./drill/operations.ts";
-import { runSale, type Plan, type Sale } from "./drill/sale.ts";
-import { findTarget, type Target } from "./drill/target.ts";
-import { withThrowawayServer } from "./drill/throwaway.ts";
-import { describeVerdict, verdictOn } from "./drill/verdict.ts";
+import { readConfig } from "../../config.ts";
+import { OperatorError } from "../../domain/fault.ts";
+import { check } from "../../domain/input/check.ts";
+import { whole } from "../../domain/input/values.ts";
+import { isRefusal } from "../../domain/result.ts";
+import { withCleanUp } from "../clean-up.ts";
+import { createSender, type Send } from "./client.ts";
+import { archiveCoupon, createCoupon, greet, readCoupon } from "./operations.ts";
+import { runSale, type Plan, type Sale } from "./sale.ts";
+import { findTarget, type Target } from "./target.ts";
+import { withThrowawayServer } from "./throwaway.ts";
+import { describeVerdict, verdictOn } from "./verdict.ts";
 
 export interface DrillOptions {
   users: string;
@@ -51,13 +51,13 @@ function planOf(options: DrillOptions): Plan {
 }
 
 async function drillThrowaway(target: Target, plan: Plan): Promise<Sale> {
-  const send = inTurn(await connect(target));
+  const send = roundRobin(await connect(target));
   return runSale(send, (await createCoupon(send, plan.quantity)).id, plan);
 }
 
 async function drillService(target: Target, plan: Plan): Promise<Sale> {
   const instances = await connect(target);
-  const send = inTurn(instances);
+  const send = roundRobin(instances);
   let created: Promise<string> | undefined;
   return withCleanUp(
     async () => {
@@ -79,7 +79,7 @@ async function connect({ endpoints, key }: Target): Promise<Send[]> {
   return instances;
 }
 
-function inTurn(instances: Send[]): Send {
+function roundRobin(instances: Send[]): Send {
   let turn = 0;
   return (query, variables) => instances[turn++ % instances.length]!(query, variables);
 }

@@ -1,16 +1,16 @@
-import { readConfig } from "../config.ts";
-import { withClaimsOf } from "../db/claims/export.ts";
-import type { Rows } from "../db/long-read.ts";
-import { withRecordsOf } from "../db/users/export.ts";
-import type { Claim } from "../domain/claim.ts";
-import { couponCodeKey } from "../domain/code.ts";
-import { OperatorError } from "../domain/fault.ts";
-import { identifier } from "../domain/input/values.ts";
-import { FORMATS, type Format } from "./export/formats.ts";
-import { userDocument } from "./export/user.ts";
-import { withWholeFile, type Write } from "./export/whole-file.ts";
-import { print, startProgress, type Progress } from "./output.ts";
-import { withLongRead } from "./storage.ts";
+import { readConfig } from "../../config.ts";
+import { withClaimsOf } from "../../db/claims/export.ts";
+import type { Rows } from "../../db/long-read.ts";
+import { withRecordsOf } from "../../db/users/export.ts";
+import type { Claim } from "../../domain/claim.ts";
+import { couponCodeKey } from "../../domain/code.ts";
+import { OperatorError } from "../../domain/fault.ts";
+import { identifier } from "../../domain/input/values.ts";
+import { startExportProgress, type Progress } from "../output.ts";
+import { withLongRead } from "../storage.ts";
+import { withOutput, type Write } from "../whole-file.ts";
+import { FORMATS, type Format } from "./formats.ts";
+import { userDocument } from "./user.ts";
 
 export interface ExportOptions {
   coupon?: string;
@@ -27,7 +27,7 @@ export async function exportCommand(
 ): Promise<void> {
   const { user, output } = options;
   const run = user === undefined ? couponExport(given, options) : userExport(given, options);
-  await (output ? withWholeFile(output, run) : run(print));
+  await withOutput(output, run);
 }
 
 function couponExport(given: string | undefined, options: ExportOptions): Export {
@@ -46,12 +46,7 @@ function couponExport(given: string | undefined, options: ExportOptions): Export
         if (!claims) {
           throw new OperatorError(`No coupon has the id or code ${JSON.stringify(coupon)}.`);
         }
-        // Rows that go to the terminal would tear the bar.
-        const progress = startProgress(
-          "Exporting",
-          claims.count,
-          !!output || !process.stdout.isTTY,
-        );
+        const progress = startExportProgress(claims.count, output);
         await write(textOf(claims, format, progress)).finally(progress.clear);
       }),
     );

@@ -29,6 +29,6 @@ export function inertText(text: string): string {
 }
 
 /** A spreadsheet keeps 15 digits, and would turn the 16th into a zero. */
-export function exactNumber(n: number): string {
+export function exactNumber(n: number | bigint): string {
   return n < 1e15 ? String(n) : `'${n}`;
 }

@@ -1,12 +1,16 @@
 import type { PoolCode, PoolCodeStatus } from "../../domain/pool.ts";
 import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
-import { POOL_CODE_COLUMNS } from "./rows.ts";
+import { textArray } from "../sql.ts";
 
-const { sql, empty } = Prisma;
+const { sql, empty, raw } = Prisma;
+
+/** A select list on `pool_codes` whose rows are `PoolCode`s. */
+export const POOL_CODE_COLUMNS = raw(`key, code, coupon_id AS "couponId",
+  batch_id AS "batchId", position, claim_id AS "claimId", revoked`);
 
 /** A stretch of one pool: the positions above `after`, up to and including `through`. */
-export interface CodeRange {
+interface CodeRange {
   couponId: string;
   after: number;
   through: number;
@@ -31,4 +35,14 @@ export async function listCodes(db: Session, range: CodeRange): Promise<PoolCode
       ${batchId ? sql`AND batch_id = ${batchId}` : empty} ${status ? HAS_STATUS[status] : empty}
     ORDER BY position LIMIT ${limit}`);
   return rows;
+}
+
+/** By key, which is the code as look-ups normalise it. */
+export async function readPoolCodes(
+  db: Session,
+  keys: Iterable<string>,
+): Promise<Map<string, PoolCode>> {
+  const { rows } = await db.query<PoolCode>(sql`
+    SELECT ${POOL_CODE_COLUMNS} FROM pool_codes WHERE key = ANY(${textArray(keys)}) ORDER BY key`);
+  return new Map(rows.map((code) => [code.key, code]));
 }

@@ -2,11 +2,19 @@ import { randomBytes } from "node:crypto";
 import { lstatSync, openSync, createWriteStream } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import { OperatorError } from "../../domain/fault.ts";
-import { withCleanUp } from "../clean-up.ts";
-import { cannotWrite } from "../output.ts";
+import { OperatorError } from "../domain/fault.ts";
+import { withCleanUp } from "./clean-up.ts";
+import { cannotWrite, print } from "./output.ts";
 
 export type Write = (chunks: AsyncIterable<string>) => Promise<void>;
+
+/** Writes to the file that `--output` names, or else to stdout. */
+export function withOutput(
+  path: string | undefined,
+  work: (write: Write) => Promise<void>,
+): Promise<void> {
+  return path ? withWholeFile(path, work) : work(print);
+}
 
 /** The file appears whole or not at all. A path that will not do fails before the work starts. */
 export function withWholeFile(path: string, work: (write: Write) => Promise<void>): Promise<void> {

@@ -1,15 +1,11 @@
-import { COMMAND } from "../domain/caller.ts";
-import type { Coupon } from "../domain/coupon.ts";
-import { OperatorError } from "../domain/fault.ts";
-import { periodAt, timeZoneNamed } from "../domain/period.ts";
-import { findCoupon, findCouponByCode } from "../services/coupons/find.ts";
-import { dailyTotals, type DailyRange } from "../services/reports/daily.ts";
-import type { Services } from "../services/services.ts";
-import { withWholeFile, type Write } from "./export/whole-file.ts";
-import { print } from "./output.ts";
-import { parseTypedTime } from "./typed-time.ts";
-import { withServices } from "./with-services.ts";
-import { FORMATS } from "./report/formats.ts";
+import { COMMAND } from "../../domain/caller.ts";
+import { OperatorError } from "../../domain/fault.ts";
+import { periodAt, timeZoneNamed } from "../../domain/period.ts";
+import { dailyTotals, type DailyRange } from "../../services/reports/daily.ts";
+import { parseTypedTime } from "../typed-time.ts";
+import { withOutput } from "../whole-file.ts";
+import { couponNamed, withServices } from "../with-services.ts";
+import { FORMATS } from "./formats.ts";
 
 export interface ReportOptions {
   from?: string;
@@ -25,12 +21,12 @@ export async function report(options: ReportOptions): Promise<void> {
   const range = rangeOf(options);
   const format = FORMATS[options.format ?? (/\.csv$/i.test(output ?? "") ? "csv" : "table")];
 
-  const reportTo = (write: Write): Promise<void> =>
+  await withOutput(output, (write) =>
     withServices(async (services) => {
       const only = coupon === undefined ? null : await couponNamed(services, coupon);
       await write(format(dailyTotals(services, COMMAND, range, only), range.timeZone));
-    });
-  await (output ? withWholeFile(output, reportTo) : reportTo(print));
+    }),
+  );
 }
 
 function rangeOf(options: ReportOptions): DailyRange {
@@ -46,12 +42,4 @@ function rangeOf(options: ReportOptions): DailyRange {
     throw new OperatorError("--to is earlier than --from.");
   }
   return { from, to, timeZone };
-}
-
-async function couponNamed(services: Services, typed: string): Promise<Coupon> {
-  const coupon =
-    (await findCoupon(services, COMMAND, typed)) ??
-    (await findCouponByCode(services, COMMAND, typed));
-  if (coupon) return coupon;
-  throw new OperatorError(`No coupon has the id or code ${JSON.stringify(typed)}.`);
 }

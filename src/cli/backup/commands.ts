@@ -1,11 +1,11 @@
-import { readConfig } from "../config.ts";
-import type { Manifest, Page } from "../db/backup/catalog.ts";
-import { withAllRows } from "../db/backup/read.ts";
-import { planMigrations, restoreRows } from "../db/backup/restore.ts";
-import { withWholeFile } from "./export/whole-file.ts";
-import { counted, startProgress } from "./output.ts";
-import { withLongRead, withOwnDatabaseUrl } from "./storage.ts";
-import { openBackup, writeBackup } from "./backup/file.ts";
+import { readConfig } from "../../config.ts";
+import type { Manifest, Page } from "../../db/backup/catalog.ts";
+import { withAllRows } from "../../db/backup/read.ts";
+import { planMigrations, restoreRows } from "../../db/backup/restore.ts";
+import { counted, startProgress } from "../output.ts";
+import { withLongRead, withOwnDatabaseUrl } from "../storage.ts";
+import { withWholeFile } from "../whole-file.ts";
+import { openBackup, writeBackup } from "./file.ts";
 
 export async function backup(path: string): Promise<void> {
   const config = readConfig();
