@@ -5,7 +5,7 @@ import { Prisma } from "../generated/client.ts";
 
 const { sql } = Prisma;
 
-const UNSPENT = sql`state IN ('AVAILABLE', 'RESERVED')`;
+export const UNSPENT = sql`state IN ('AVAILABLE', 'RESERVED')`;
 const IN_WALLET = sql`${UNSPENT} AND (reserved_until > now()) IS NOT TRUE AND NOT belongs_to_order`;
 
 /** A claim that belongs to an order whose hold has run out. */
@@ -26,8 +26,9 @@ export const OF_HOLDER = {
   byKey: sql`user_id || E'\n' || coupon_id = "userId" || E'\n' || "couponId"`,
   /** With a condition on the state, through claims_slot_key or claims_returned_slot_idx. */
   bySlot: sql`coupon_id || E'\n' || user_id = "couponId" || E'\n' || "userId"`,
-  /** Through claims_unspent_idx, which is in the order of `belongs_to_order` and EXPIRY. */
-  unspent: sql`user_id || E'\r' || coupon_id = "userId" || E'\r' || "couponId" AND ${UNSPENT}`,
+  /** All but the first slot, through claims_unspent_idx: in the order of `belongs_to_order` and EXPIRY. */
+  unspent: sql`user_id || E'\r' || coupon_id = "userId" || E'\r' || "couponId" AND ${UNSPENT}
+    AND slot IS DISTINCT FROM 1`,
 };
 
 export const EXPIRY = sql`coalesce(expires_at, 'infinity')`;

@@ -9,7 +9,7 @@ import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { textArray } from "../sql.ts";
 import { allowancesOfHolders } from "./allowances.ts";
-import { claimsOfOrder, EXPIRY, HAS_CLAIMED, OF_HOLDER } from "./conditions.ts";
+import { claimsOfOrder, EXPIRY, HAS_CLAIMED, OF_HOLDER, UNSPENT } from "./conditions.ts";
 import { counterQueries, toCounters, type CounterQueries, type CounterRow } from "./counters.ts";
 import { dueOfCoupon, dueOfHolder } from "./due.ts";
 import { toClaim, type ClaimRow } from "./rows.ts";
@@ -173,6 +173,12 @@ function claimSources(requests: readonly ClaimRequest[], batchSize: number): Pri
       WHERE near_limit`);
   }
   if (kinds.has("issue") || kinds.has("code")) {
+    // `OF_HOLDER.unspent` leaves out the first slot. To a new claim it matters only if it may be due back.
+    const matters = kinds.has("code") ? sql`true` : sql`least(expires_at, reserved_until) <= now()`;
+    sources.push(sql`
+      SELECT first_slot.* FROM holder, LATERAL (
+        SELECT * FROM claims WHERE ${OF_HOLDER.bySlot} AND slot = 1 AND state <> 'RETURNED' OFFSET 0
+      ) first_slot WHERE ${UNSPENT} AND ${matters}`);
     // Units that are due back, where the batch could be refused for want of them.
     sources.push(sql`
       SELECT due.* FROM asked_coupon coupon, LATERAL (${dueOfCoupon(batchSize)}) due
