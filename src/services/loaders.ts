@@ -1,5 +1,11 @@
 import DataLoader from "dataloader";
-import { listClaims, readClaims, readOrderClaims, type ClaimFilter } from "../db/claims/find.ts";
+import {
+  listClaims,
+  readClaims,
+  readOrderClaims,
+  type ClaimFilter,
+  type Owner,
+} from "../db/claims/find.ts";
 import { readSnapshot } from "../db/claims/read-snapshot.ts";
 import { readPoolCodes } from "../db/codes/find.ts";
 import { readCoupons } from "../db/coupons/find.ts";
@@ -25,12 +31,12 @@ export interface Loaders {
   claimsOfOrder: DataLoader<string, Claim[] | null>;
   poolCode: DataLoader<string, PoolCode | null>;
   codeCheck: DataLoader<CodeRequest, CodeCheck>;
-  claimsOfCoupon: DataLoader<CouponClaims, Promise<Page<Claim>>>;
+  claimPage: DataLoader<ClaimList, Promise<Page<Claim>>>;
   stats: StatsLoader;
 }
 
-interface CouponClaims {
-  couponId: string;
+interface ClaimList {
+  owner: Owner;
   filter: ClaimFilter;
 }
 
@@ -48,7 +54,7 @@ export function createLoaders(db: Database): Loaders {
       async (requests) => checkCodes(await readSnapshot(db, requests, 1), requests),
       { ...OPTIONS, maxBatchSize: LIMITS.bulkSize },
     ),
-    claimsOfCoupon: new DataLoader(async (wanted) => loadPages(db, wanted), {
+    claimPage: new DataLoader(async (wanted) => loadPages(db, wanted), {
       ...OPTIONS,
       maxBatchSize: LIMITS.pageSize,
     }),
@@ -66,16 +72,16 @@ function byKey<Value>(
 }
 
 /** One statement for each distinct filter. No page waits for another filter's, or fails with it. */
-function loadPages(db: Database, wanted: readonly CouponClaims[]): Promise<Page<Claim>>[] {
-  const groups = new Map<string, { couponIds: string[]; pages?: Promise<Page<Claim>[]> }>();
-  const places = wanted.map(({ couponId, filter }) => {
-    const key = JSON.stringify(filter);
-    const group = groups.get(key) ?? { couponIds: [] };
+function loadPages(db: Database, wanted: readonly ClaimList[]): Promise<Page<Claim>>[] {
+  const groups = new Map<string, { owners: Owner[]; pages?: Promise<Page<Claim>[]> }>();
+  const places = wanted.map(({ owner, filter }) => {
+    const key = JSON.stringify([filter, !owner.couponId, !owner.userId]);
+    const group = groups.get(key) ?? { owners: [] };
     groups.set(key, group);
-    return { group, filter, place: group.couponIds.push(couponId) - 1 };
+    return { group, filter, place: group.owners.push(owner) - 1 };
   });
   return places.map(async ({ group, filter, place }) => {
-    group.pages ??= listClaims(db, group.couponIds, filter);
+    group.pages ??= listClaims(db, group.owners, filter);
     return (await group.pages)[place] as Page<Claim>;
   });
 }

@@ -8,8 +8,13 @@ import { toClaim, type ClaimRow } from "./rows.ts";
 
 const { sql, empty, raw } = Prisma;
 
-export interface ClaimFilter extends PageRequest {
+/** Whose claims a list has. With neither, it has everyone's. */
+export interface Owner {
+  couponId?: string | null;
   userId?: string | null;
+}
+
+export interface ClaimFilter extends PageRequest {
   orderId?: string | null;
   status?: ClaimStatus | null;
 }
@@ -68,23 +73,23 @@ export async function haveClaimed(
   return rows.map(({ claimed }) => claimed);
 }
 
-/** One page for each coupon, in one statement. A null coupon stands for all of them. */
+/** One page for each owner, in one statement. All of them must name the same of the two ids. */
 export async function listClaims(
   db: Database,
-  couponIds: string[] | [null],
+  owners: Owner[],
   filter: ClaimFilter,
 ): Promise<Page<Claim>[]> {
   const { rows } = await db.search<{ claims: ClaimRow[] | null; as_of: number }>(sql`
-    SELECT (SELECT json_agg(page) FROM (${pageQuery(filter, couponIds[0] !== null)}) page) AS claims,
+    SELECT (SELECT json_agg(page) FROM (${pageQuery(filter, owners[0] ?? {})}) page) AS claims,
            ${FILTER_TIME} AS as_of
-    FROM json_array_elements_text(${json(couponIds)}) AS wanted(id)`);
+    FROM json_to_recordset(${json(owners)}) AS wanted("couponId" text, "userId" text)`);
   return rows.map(({ claims, as_of }) =>
     toPage(claims?.map((row) => toClaim(row, as_of)) ?? [], filter),
   );
 }
 
-function pageQuery(filter: ClaimFilter, ofCoupon: boolean): Prisma.Sql {
-  const { first, after, userId, orderId, status } = filter;
+function pageQuery(filter: ClaimFilter, { couponId, userId }: Owner): Prisma.Sql {
+  const { first, after, orderId, status } = filter;
   const before = after ?? START;
   // A range and an order that only the owner's index can serve. With an equality, the planner may
   // walk all claims by id, or a hot coupon's claims in search of one user's.
@@ -94,8 +99,8 @@ function pageQuery(filter: ClaimFilter, ofCoupon: boolean): Prisma.Sql {
 
   // With a user too, the coupon is compared by IS NOT DISTINCT FROM, which no index serves.
   let newest = sql`id < ${before} ORDER BY id DESC`;
-  if (ofCoupon) newest = newestOf(raw("coupon_id"), raw("wanted.id"));
-  if (userId) newest = newestOf(raw("user_id"), sql`${userId}`);
+  if (couponId) newest = newestOf(raw("coupon_id"), raw(`wanted."couponId"`));
+  if (userId) newest = newestOf(raw("user_id"), raw(`wanted."userId"`));
   // An order that merely once held a claim is not listed with it, whether or not the lapse is stored.
   const source = orderId
     ? sql`(SELECT * FROM (${claimsOfOrder(sql`${orderId}`)}) claim
@@ -105,6 +110,6 @@ function pageQuery(filter: ClaimFilter, ofCoupon: boolean): Prisma.Sql {
   return sql`
     SELECT * FROM ${source} WHERE
       ${status ? sql`${HAS_STATUS[status]} AND` : empty}
-      ${userId && ofCoupon ? sql`coupon_id IS NOT DISTINCT FROM wanted.id AND` : empty}
+      ${userId && couponId ? sql`coupon_id IS NOT DISTINCT FROM wanted."couponId" AND` : empty}
       ${newest} LIMIT ${first + 1}`;
 }

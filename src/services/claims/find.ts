@@ -1,4 +1,4 @@
-import { listClaims, type ClaimFilter } from "../../db/claims/find.ts";
+import type { ClaimFilter, Owner } from "../../db/claims/find.ts";
 import { authorise, canSeeClaim, requireKnown, type Caller } from "../../domain/caller.ts";
 import type { Claim } from "../../domain/claim.ts";
 import { claimCodeKey, poolCodeKey } from "../../domain/code.ts";
@@ -40,19 +40,16 @@ export async function findClaimByCode(
 }
 
 export async function findClaims(
-  { db, loaders }: Pick<Services, "db" | "loaders">,
+  { loaders }: Pick<Services, "loaders">,
   caller: Caller,
-  given: PageArguments & Omit<ClaimFilter, "first"> & { couponId?: string | null },
+  given: PageArguments & Omit<ClaimFilter, "first"> & Owner,
 ): Promise<Page<Claim>> {
   authorise(caller, "claim");
-  const { couponId = null, ...filter } = checkOrThrow(claimPageInput, given);
-  if (caller.role === "user") {
-    filter.userId ??= caller.userId;
-    if (filter.userId !== caller.userId) return toPage([], filter);
-  }
-  if (couponId === null) return (await listClaims(db, [null], filter))[0] as Page<Claim>;
-  if (!isId("cpn", couponId)) return toPage([], filter);
-  return loaders.claimsOfCoupon.load({ couponId, filter });
+  const { couponId = null, userId: named, ...filter } = checkOrThrow(claimPageInput, given);
+  const userId = caller.role === "user" ? caller.userId : named;
+  const isForAnother = (named ?? userId) !== userId;
+  if (isForAnother || (couponId !== null && !isId("cpn", couponId))) return toPage([], filter);
+  return loaders.claimPage.load({ owner: { couponId, userId }, filter });
 }
 
 /** Whoever may see a claim may see its coupon, and a coupon is never deleted. */

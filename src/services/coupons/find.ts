@@ -76,7 +76,7 @@ export async function ifVisible(
   coupon: Coupon | null,
 ): Promise<Coupon | null> {
   if (!coupon || caller.role !== "user" || canReach(caller, coupon)) return coupon;
-  const filter = { userId: caller.userId, first: 1 };
-  const own = await loaders.claimsOfCoupon.load({ couponId: coupon.id, filter });
+  const owner = { couponId: coupon.id, userId: caller.userId };
+  const own = await loaders.claimPage.load({ owner, filter: { first: 1 } });
   return own.nodes.length > 0 ? coupon : null;
 }
