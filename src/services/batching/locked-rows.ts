@@ -8,7 +8,7 @@ export interface LockedRowOptions {
 
 interface Lanes {
   /** Undefined if no job needs the row. */
-  get(row: string): { running: boolean } | undefined;
+  get(row: string): { running: number } | undefined;
   /** Called whenever a row has been checked, since its lane may have to move on. */
   onChecked(row: string): void;
 }
@@ -57,7 +57,7 @@ export class LockedRows {
       const idle: string[] = [];
       for (const [row, seenAt] of this.#seenAt) {
         const lane = this.#lanes.get(row);
-        if (lane && !lane.running) idle.push(row);
+        if (lane?.running === 0) idle.push(row);
         // Kept a little while, since a client that is told CONTENDED comes back.
         if (!lane && performance.now() > seenAt + this.#options.lockTimeoutMs) this.delete(row);
       }

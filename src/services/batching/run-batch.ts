@@ -106,6 +106,7 @@ function createPacer(): (calls: (() => void)[]) => void {
   }
 
   return (calls) => {
+    if (queue.length === 0 && calls.length === 1) return calls[0]?.();
     if (queue.length === 0 && calls.length > 0) setImmediate(turn);
     queue.push(...calls);
   };
