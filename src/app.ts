@@ -18,7 +18,7 @@ import type { Stop } from "./services/background-task.ts";
 import { startRestocking } from "./services/claims/restock.ts";
 import { locksInRedis } from "./services/claims/strategies.ts";
 import { startCouponPoll } from "./services/coupons/poll.ts";
-import { startFeedUpkeep } from "./services/events/feed.ts";
+import { startFeedUpkeep } from "./services/events/outbox.ts";
 import { startKeyPoll } from "./services/keys/active-keys.ts";
 import { createQuota } from "./services/quota.ts";
 import { createReadiness } from "./services/readiness.ts";

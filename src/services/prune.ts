@@ -1,7 +1,7 @@
 import { readOutboxAge } from "../db/events/feed.ts";
 import { pruneStretch, readConsumers, readStretch } from "../db/prune.ts";
 import { Contention, Fault } from "../domain/fault.ts";
-import { catchUp } from "./events/feed.ts";
+import { catchUp } from "./events/outbox.ts";
 import type { Services } from "./services.ts";
 
 /** A step keeps the embedded database's server, and the webhook, waiting while it runs. */

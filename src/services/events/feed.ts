@@ -1,6 +1,5 @@
 import type { Database } from "../../db/database.ts";
 import type { Consumer } from "../../db/events/consumers.ts";
-import { numberEvents, type Backlog } from "../../db/events/feed.ts";
 import {
   readEvents,
   type EventFilter,
@@ -14,18 +13,14 @@ import {
   verifyEventCursor,
 } from "../../domain/event-cursor.ts";
 import type { FeedEvent } from "../../domain/event.ts";
-import { Contention } from "../../domain/fault.ts";
 import { isId } from "../../domain/id.ts";
 import { checkOrThrow } from "../../domain/input/check.ts";
 import { eventPageInput, type PageArguments } from "../../domain/input/page.ts";
 import type { Page } from "../../domain/page.ts";
-import type { Logger } from "../../telemetry/log.ts";
-import { repeat, type Stop } from "../background-task.ts";
 import type { Services } from "../services.ts";
+import { catchUp, drainOutbox } from "./outbox.ts";
 
-const EVENTS_PER_RUN = 2_000;
 const LONGEST_CATCH_UP_MS = 2_000;
-const UPKEEP_INTERVAL_MS = 1_000;
 const PAST_THE_END = Number.MAX_SAFE_INTEGER;
 
 export async function findEvents(
@@ -82,7 +77,7 @@ async function readFeed(
 ): Promise<FeedSlice & { hasMore: boolean }> {
   const { limit } = range;
   const deadline = performance.now() + LONGEST_CATCH_UP_MS;
-  for (let drained = false; ; drained = !(await drainOutbox(db, EVENTS_PER_RUN)).inOutbox) {
+  for (let drained = false; ; drained = !(await drainOutbox(db)).inOutbox) {
     const slice = await readEvents(db, { ...range, limit: limit + 1 });
     const isFull = slice.events.length > limit;
     if (isFull || drained || performance.now() > deadline) {
@@ -108,45 +103,4 @@ async function readBackwards(
     if (!drained && after > slice.head) return { ...slice, events: [], hasMore: true };
   }
   return { ...slice, events: slice.events.slice(0, limit), hasMore: slice.events.length > limit };
-}
-
-/** Works off one part of the backlog. False if the time ran out first. */
-export async function catchUp(db: Database, part: keyof Backlog, ms: number): Promise<boolean> {
-  const deadline = performance.now() + ms;
-  while ((await drainOutbox(db, EVENTS_PER_RUN))[part]) {
-    if (performance.now() > deadline) return false;
-  }
-  return true;
-}
-
-/** Drains the outbox in the background. */
-export function startFeedUpkeep({ db }: Pick<Services, "db">, log: Logger): Stop {
-  return repeat("feed upkeep", log, async () => {
-    const { inOutbox, toRollUp } = await drainOutbox(db, 20_000);
-    return inOutbox || toRollUp ? 0 : UPKEEP_INTERVAL_MS;
-  });
-}
-
-const runs = new WeakMap<Database, { latest: Promise<Backlog>; hasStarted: boolean }>();
-
-/**
- * Numbers some events, and says what is left. Runs go one at a time, so they
- * hold one connection. Callers share the next run, never the one in progress, which may have
- * missed what was committed just before they asked.
- */
-function drainOutbox(db: Database, limit: number): Promise<Backlog> {
-  const previous = runs.get(db);
-  if (previous && !previous.hasStarted) return previous.latest;
-
-  const start = (): Promise<Backlog> => {
-    run.hasStarted = true;
-    return numberEvents(db, limit).catch((error: unknown) => {
-      // Another instance is at the same work.
-      if (error instanceof Contention) return { inOutbox: true, toRollUp: true };
-      throw error;
-    });
-  };
-  const run = { latest: Promise.resolve(previous?.latest).then(start, start), hasStarted: false };
-  runs.set(db, run);
-  return run.latest;
 }

@@ -4,7 +4,7 @@ import { authorise, type Caller } from "../../domain/caller.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { periodAt } from "../../domain/period.ts";
 import { totalsByCurrency, type Totals } from "../../domain/stats.ts";
-import { catchUp } from "../events/feed.ts";
+import { catchUp } from "../events/outbox.ts";
 import type { Services } from "../services.ts";
 
 export interface DailyRange {
