@@ -1,17 +1,30 @@
 import { once } from "node:events";
 import { relative } from "node:path";
-import { Worker } from "node:worker_threads";
+import { setFlagsFromString } from "node:v8";
+import { Worker, type ResourceLimits } from "node:worker_threads";
 import { OperatorError } from "../domain/fault.ts";
 import type { StartReport } from "./serve-thread.ts";
 
 /**
  * Only a new thread can choose its heap. Under the default young generation, a request that waits
- * for its batch is copied by two collections, which takes a tenth of the time in a rush. The cap on
- * the old one makes it collect sooner, and so stay small.
+ * for its batch is copied by two collections, which takes a tenth of the time in a rush. Beside the
+ * embedded database, 120 MB less is worth that. The cap on the old one makes it collect sooner.
  */
-const resourceLimits = { maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: 1024 };
+function heapLimits(): ResourceLimits {
+  // eslint-disable-next-line no-restricted-properties -- config.ts would load the service twice.
+  const isEmbedded = !process.env.DATABASE_URL?.trim();
+  return { maxYoungGenerationSizeMb: isEmbedded ? 48 : 192, maxOldGenerationSizeMb: 1024 };
+}
+
+/**
+ * On two cores a collection waits for its helper threads, which costs 4%. Pretenuring takes a batch's
+ * objects for long-lived ones, which doubles the time of a collection in a rush on many coupons.
+ */
+const V8_FLAGS = "--no-parallel-scavenge --no-allocation-site-pretenuring";
 
 export async function serve(): Promise<void> {
+  setFlagsFromString(V8_FLAGS);
+  const resourceLimits = heapLimits();
   const thread = new Worker(new URL("./serve-thread.js", import.meta.url), { resourceLimits });
   let serving = false;
   // A terminal and npm each pass on the same Ctrl-C, so a second signal is not an order to hurry.
