@@ -35,11 +35,12 @@ export function roundTrip(client: pg.ClientBase, statements: Statement[]): Promi
   const prepared = preparedOn.get(client) ?? new Set<string>();
   const answers: Answer[] = [];
   let row: Answer["row"];
+  const named = statements.map(({ text, prepare }) => (prepare ? nameOf(text) : ""));
 
   function submit(connection: pg.Connection): void {
     connection.stream.cork();
-    for (const { text, values = [], prepare } of statements) {
-      const name = prepare ? nameOf(text) : "";
+    for (const [n, { text, values = [] }] of statements.entries()) {
+      const name = named[n] as string;
       if (!prepared.has(name)) {
         // The session may have it from another client, or from a round trip that failed.
         if (name) connection.close({ type: "S", name }, true);
@@ -62,7 +63,7 @@ export function roundTrip(client: pg.ClientBase, statements: Statement[]): Promi
       },
       handleError: reject,
       handleReadyForQuery() {
-        for (const { text, prepare } of statements) if (prepare) prepared.add(nameOf(text));
+        for (const name of named) if (name) prepared.add(name);
         preparedOn.set(client, prepared);
         resolve(answers);
       },

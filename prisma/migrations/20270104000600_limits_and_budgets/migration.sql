@@ -1,15 +1,26 @@
 -- No step rewrites a table, or scans the claims.
 
+-- PostgreSQL parses a CHECK and a trigger's WHEN anew for every statement. Kept in functions, the
+-- rules of this file cost a coupon that has no limits or budgets next to nothing.
+
+-- A limit can be set below what its period has already used. It then allows no more.
+CREATE FUNCTION is_within_period_limits(usage jsonb) RETURNS boolean LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+  RETURN NOT usage @? '$.periods[*] ? (@.scope == "COUPON" && @.used > @.max && @.used > @.found)';
+END $$;
+
+CREATE FUNCTION is_within_budgets(usage jsonb) RETURNS boolean LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+  RETURN NOT usage @? '$.budgets[*] ? (@.spent + @.held > @.amount)';
+END $$;
+
 ALTER TABLE coupons
   ADD period_limits jsonb NOT NULL DEFAULT '[]',
   ADD time_zone     text NOT NULL DEFAULT 'UTC',
   ADD budgets       jsonb NOT NULL DEFAULT '[]',
   ADD usage         jsonb,
-  -- A limit can be set below what its period has already used. It then allows no more.
-  ADD CONSTRAINT coupons_within_period_limits CHECK (
-    NOT usage @? '$.periods[*] ? (@.scope == "COUPON" && @.used > @.max && @.used > @.found)'),
-  ADD CONSTRAINT coupons_within_budgets CHECK (
-    NOT usage @? '$.budgets[*] ? (@.spent + @.held > @.amount)');
+  ADD CONSTRAINT coupons_within_period_limits CHECK (is_within_period_limits(usage)),
+  ADD CONSTRAINT coupons_within_budgets CHECK (is_within_budgets(usage));
 
 CREATE INDEX coupons_budgeted_idx ON coupons (id) WHERE budgets <> '[]';
 
@@ -26,9 +37,16 @@ ALTER TABLE claims
   ) NOT VALID;
 
 -- 0.1.0 would issue or edit without regard to these settings. See refuse_outdated_checkout.
+CREATE FUNCTION refuse_outdated_claims() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  IF current_setting('lock_timeout') = '2s' AND current_setting('statement_timeout') = '5s'
+    AND (OLD.usage IS NOT NULL OR OLD.hands_out_codes
+      OR OLD.discount ?| '{otherCurrencies,appliesTo,itemTags,excludedTags}') THEN
+    RAISE cannot_connect_now USING MESSAGE = 'a newer coupond has changed the tables: upgrade this instance';
+  END IF;
+  RETURN NULL;
+END $$;
+
 CREATE TRIGGER refuse_outdated_claims AFTER UPDATE ON coupons FOR EACH ROW
-  WHEN ((OLD.usage IS NOT NULL OR OLD.hands_out_codes
-      OR OLD.discount ?| '{otherCurrencies,appliesTo,itemTags,excludedTags}')
-    AND coalesce(current_setting('coupond.format', true), '') = ''
-    AND current_setting('lock_timeout') = '2s' AND current_setting('statement_timeout') = '5s')
-  EXECUTE FUNCTION refuse_outdated_checkout();
+  WHEN (coalesce(current_setting('coupond.format', true), '') = '')
+  EXECUTE FUNCTION refuse_outdated_claims();

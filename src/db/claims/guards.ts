@@ -11,41 +11,37 @@ const { sql } = Prisma;
 
 /**
  * The guard is what the decision rests on: the coupon is unedited, and its stock suffices. Another
- * instance's sale does not fail it. Rows are locked in the order of the index, so by id.
+ * instance's sale does not fail it. Rows are locked in the order of the arrays, so by id.
  * A unit that another writer has just given back fails the guard, before it can break the constraint.
  * Each row is a `Drift`: not the version and the stock, but how far other writers had moved them.
  */
-export function moveStock(moves: StockMove[], now: number): Prisma.Sql {
-  const byId: Record<string, unknown> = {};
-  for (const { before, states, needs, exact } of moves) {
-    const { version, stock, fieldVersions } = before;
-    const after = states.at(-1) as Coupon;
-    const units = stock - after.stock;
-    byId[before.id] = {
-      version,
-      stock,
-      fieldVersions,
-      needs,
-      exact,
-      units,
-      changes: states.length,
-      pool: after.pool ?? undefined,
-      usage: after.usage ?? undefined,
-    };
-  }
-  const given = (name: string): Prisma.Sql => Prisma.raw(`(moves -> id -> '${name}')::int`);
+export function moveStock(unsorted: StockMove[], now: number): Prisma.Sql {
+  const moves = unsorted.toSorted((a, b) => (a.before.id < b.before.id ? -1 : 1));
+  const after = ({ states }: StockMove): Coupon => states.at(-1) as Coupon;
+  const column = (read: (move: StockMove) => string | number | null): Prisma.Sql =>
+    textArray(moves.map(read));
+  const asJson = (value: object | null): string | null => value && JSON.stringify(value);
+  // With an equality on the id, a plan made on a small table could read all of it.
   return sql`
     UPDATE coupons
-    SET stock = stock - ${given("units")}, version = version + ${given("changes")},
+    SET stock = stock - units, version = version + changes,
         updated_at = greatest(updated_at, ${new Date(now)}),
-        pool = coalesce(moves -> id -> 'pool', pool), usage = coalesce(moves -> id -> 'usage', usage)
-    FROM (SELECT ${jsonb(byId)} AS moves) given
-    WHERE id = ANY(${textArray(Object.keys(byId))})
-      AND field_versions = moves -> id -> 'fieldVersions' AND stock >= ${given("needs")}
-      AND stock - ${given("units")} <= quantity
-      AND (version = ${given("version")} OR NOT (moves -> id -> 'exact')::boolean)
-    RETURNING id, version - ${given("changes")} - ${given("version")} AS version,
-              stock + ${given("units")} - ${given("stock")} AS stock`;
+        pool = coalesce(new_pool, pool), usage = coalesce(new_usage, usage)
+    FROM unnest(
+      ${column(({ before }) => before.id)}, ${column(({ before }) => before.version)}::int[],
+      ${column(({ before }) => before.stock)}::int[],
+      ${column(({ before }) => asJson(before.fieldVersions))}::jsonb[],
+      ${column(({ needs }) => needs)}::int[], ${column(({ exact }) => Number(exact))}::boolean[],
+      ${column((move) => move.before.stock - after(move).stock)}::int[],
+      ${column(({ states }) => states.length)}::int[],
+      ${column((move) => asJson(after(move).pool))}::jsonb[],
+      ${column((move) => asJson(after(move).usage))}::jsonb[]
+    ) AS move(coupon_id, seen_version, seen_stock, seen_field_versions, needs, exact, units, changes,
+              new_pool, new_usage)
+    WHERE id BETWEEN coupon_id AND coupon_id
+      AND field_versions = seen_field_versions AND stock >= needs AND stock - units <= quantity
+      AND (version = seen_version OR NOT exact)
+    RETURNING id, version - changes - seen_version AS version, stock + units - seen_stock AS stock`;
 }
 
 /** Guarded on each claim's version, and on its user, which erasure changes under the same version. */
