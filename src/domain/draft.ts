@@ -186,14 +186,16 @@ export class Draft {
 
   /** The coupon's next version, which its caller may go on to fill in. */
   #nextState(id: string, units: -1 | 0 | 1): Coupon {
-    const before = this.coupon(id) as Coupon;
-    const after = { ...before, stock: before.stock + units, version: before.version + 1 };
-    after.updatedAt = Math.max(before.updatedAt, before.asOf);
+    const before = this.snapshot.coupons.get(id) as Coupon;
     // The pool and the usage are written whole, so they must not have moved since they were read.
     const exact = hasCounters(before);
     const move = this.changes.moves.get(id) ?? { before, states: [], needs: 0, exact };
+    const { stock, version, pool, usage } = move.states.at(-1) ?? before;
+    const updatedAt = Math.max(before.updatedAt, before.asOf);
+    // V8 copies the row as it was read several times faster than a copy of a copy.
+    const after = { ...before, stock: stock + units, version: version + 1, pool, usage, updatedAt };
     if (move.states.push(after) === 1) this.changes.moves.set(id, move);
-    move.needs = Math.max(move.needs, move.before.stock - after.stock);
+    move.needs = Math.max(move.needs, before.stock - after.stock);
     return after;
   }
 }

@@ -1,4 +1,4 @@
-import { ApolloServer } from "@apollo/server";
+import { ApolloServer, type GraphQLResponse } from "@apollo/server";
 import {
   ApolloServerPluginCacheControlDisabled,
   ApolloServerPluginInlineTraceDisabled,
@@ -8,41 +8,60 @@ import {
 } from "@apollo/server/plugin/disabled";
 import type { FormattedExecutionResult } from "graphql";
 import type { Logger } from "../telemetry/log.ts";
-import { executorPlugin, type ExecutorParts, type RunContext } from "./executor.ts";
+import {
+  executorPlugin,
+  type ApolloContext,
+  type ExecutorParts,
+  type RunContext,
+} from "./executor.ts";
 
 export interface Apollo {
   run(context: RunContext): Promise<FormattedExecutionResult>;
   stop(): Promise<void>;
 }
 
+/**
+ * Apollo hashes the text of every request that has one, which takes 5 µs. So each goes as a persisted
+ * query instead. The text is never read, because `executorPlugin` supplies the document.
+ */
+const PERSISTED = { persistedQuery: { version: 1, sha256Hash: "prepared" } };
+const found = Promise.resolve("# Prepared by documents.ts.");
+const preparedQueries = { get: () => found, set: async () => {}, delete: async () => {} };
+
 export async function startApollo(parts: ExecutorParts, log: Logger): Promise<Apollo> {
-  const server = new ApolloServer<RunContext>({
+  const plugins = [
+    executorPlugin(parts),
+    // These would phone home, load from a CDN, or add a hook to every field.
+    ApolloServerPluginCacheControlDisabled(),
+    ApolloServerPluginInlineTraceDisabled(),
+    ApolloServerPluginLandingPageDisabled(),
+    ApolloServerPluginSchemaReportingDisabled(),
+    ApolloServerPluginUsageReportingDisabled(),
+  ];
+  const server = new ApolloServer<ApolloContext>({
     schema: parts.schema,
-    plugins: [
-      executorPlugin(parts),
-      // These would phone home, load from a CDN, or add a hook to every field.
-      ApolloServerPluginCacheControlDisabled(),
-      ApolloServerPluginInlineTraceDisabled(),
-      ApolloServerPluginLandingPageDisabled(),
-      ApolloServerPluginSchemaReportingDisabled(),
-      ApolloServerPluginUsageReportingDisabled(),
-    ],
+    plugins,
     // documents.ts keeps both. Apollo's caches are shared by all callers, and its weighing of a
     // document leaves out the tokens, which can be a thousand times the rest.
     documentStore: null,
-    persistedQueries: false,
+    persistedQueries: { cache: preparedQueries },
     introspection: true,
     stopOnTerminationSignals: false,
     logger: log,
   });
   await server.start();
+  // The markers have done their work, and Apollo would make a promise for each on every request.
+  plugins.length = 1;
   return {
-    async run(contextValue) {
-      const { document, operation, variables } = contextValue.prepared;
-      const request = { query: document.query, operationName: operation.name, variables };
-      const { body } = await server.executeOperation(request, { contextValue });
-      return (body as { singleResult: FormattedExecutionResult }).singleResult;
+    run(context) {
+      const { operation, variables } = context.prepared;
+      const request = { extensions: PERSISTED, operationName: operation.name, variables };
+      return server.executeOperation(request, { contextValue: { context } }).then(resultOf);
     },
     stop: () => server.stop(),
   };
+}
+
+function resultOf({ body }: GraphQLResponse): FormattedExecutionResult {
+  return (body as { singleResult: FormattedExecutionResult }).singleResult;
 }

@@ -7,6 +7,11 @@ import type { CpuBudget } from "./limits/cpu-budget.ts";
 
 export type RunContext = Context & { prepared: Prepared };
 
+/** Apollo copies the context that it is given, so the real one travels inside it. */
+export interface ApolloContext {
+  context: RunContext;
+}
+
 export interface ExecutorParts {
   schema: GraphQLSchema;
   onBudget: CpuBudget;
@@ -21,7 +26,7 @@ export function executorPlugin({
   schema,
   onBudget,
   formatError,
-}: ExecutorParts): ApolloServerPlugin<RunContext> {
+}: ExecutorParts): ApolloServerPlugin<ApolloContext> {
   async function interpret(contextValue: RunContext): Promise<ExecutionResult> {
     const { document, operation, variables: variableValues } = contextValue.prepared;
     const args = { schema, document: document.ast, operationName: operation.name, variableValues };
@@ -33,8 +38,8 @@ export function executorPlugin({
   }
 
   const http = { headers: new HeaderMap() };
-  const listener: GraphQLRequestListener<RunContext> = {
-    async responseForOperation({ contextValue: context }) {
+  const listener: GraphQLRequestListener<ApolloContext> = {
+    async responseForOperation({ contextValue: { context } }) {
       const { operation, variables } = context.prepared;
       const { data, errors } =
         (await operation.compiled?.(context, variables)) ?? (await interpret(context));
@@ -47,7 +52,8 @@ export function executorPlugin({
   return {
     async requestDidStart(request) {
       // Apollo parses and validates only a request that has no document yet.
-      (request as { document?: unknown }).document = request.contextValue.prepared.document.ast;
+      const { document } = request.contextValue.context.prepared;
+      (request as { document?: unknown }).document = document.ast;
       return listener;
     },
   };

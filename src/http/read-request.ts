@@ -28,14 +28,18 @@ export function readBody(
   request: IncomingMessage,
   caller: Caller,
   buffers: Buffers,
-): Promise<Buffer> {
+): Buffer | Promise<Buffer> {
   const { "content-type": type = "", "content-encoding": encoding = "identity" } = request.headers;
   if (!JSON_IN_UTF8.test(type) || encoding !== "identity") {
     throw new HttpFault(415, "The body must be uncompressed application/json, in UTF-8.");
   }
   const maxBytes = isKey(caller) ? LIMITS.keyBodyBytes : LIMITS.userBodyBytes;
   if (Number(request.headers["content-length"]) > maxBytes) throw tooLarge(maxBytes);
-  if (request.complete) return collect(request, maxBytes);
+  // It may have gone while its token was being checked, and then it has no more events to give.
+  if (request.destroyed) throw cutShort();
+  if (request.complete && request.readableLength <= maxBytes) {
+    return (request.read(request.readableLength) as Buffer | null) ?? Buffer.alloc(0);
+  }
 
   buffers.check(caller);
   const releases = [buffers.hold(caller, REQUEST_BYTES)];
@@ -49,20 +53,16 @@ export function readBody(
 function collect(
   request: IncomingMessage,
   maxBytes: number,
-  onChunk?: (bytes: number) => void,
+  onChunk: (bytes: number) => void,
 ): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    const cutShort = (): void => reject(new HttpFault(400, "The body was cut short."));
-    // It may have gone while its token was being checked, and then it has no more events to give.
-    if (request.destroyed) return cutShort();
-
     const chunks: Buffer[] = [];
     let size = 0;
     request.on("data", function keep(chunk: Buffer) {
       try {
         size += chunk.length;
         if (size > maxBytes) throw tooLarge(maxBytes);
-        onChunk?.(chunk.length);
+        onChunk(chunk.length);
         chunks.push(chunk);
       } catch (error) {
         request.off("data", keep);
@@ -71,8 +71,12 @@ function collect(
       }
     });
     request.on("end", () => resolve(Buffer.concat(chunks.splice(0))));
-    request.on("error", cutShort);
+    request.on("error", () => reject(cutShort()));
   });
+}
+
+function cutShort(): HttpFault {
+  return new HttpFault(400, "The body was cut short.");
 }
 
 function tooLarge(maxBytes: number): HttpFault {
