@@ -21,3 +21,10 @@ export function textArray(values: Iterable<string | number | null>): Prisma.Sql 
  * statement's end, or a row could pass a filter and then show another status.
  */
 export const FILTER_TIME = Prisma.sql`floor(extract(epoch FROM now()) * 1000)`;
+
+/** A FROM item that unpacks an outbox row's `events`. Its `ordinality` is an event's place in that row. */
+export function outboxEvents(dataType: "json" | "jsonb" = "json"): string {
+  return `ROWS FROM (json_to_recordset(events) AS (
+    type text, "couponId" text, "claimId" text, actor text, "occurredAt" bigint, data ${dataType}
+  )) WITH ORDINALITY`;
+}

@@ -11,7 +11,7 @@ import {
 import { discountProblems, mergeDiscount, type DiscountPatch } from "./discount.ts";
 import { couponEvent, describeSettings, type AuditEvent } from "./event.ts";
 import { invalid, notFound, type CouponResult, type Refusal } from "./result.ts";
-import { setsLimits, usageFor, type Tally } from "./usage.ts";
+import { setsLimits, usageFor, type Recount } from "./usage.ts";
 import { checkCouponVersion, couponConflict, VERSION_LIMITS, type Expectation } from "./version.ts";
 
 /** Either a patch or a change of state. */
@@ -31,7 +31,7 @@ interface EditSnapshot {
   /** Of the code keys that the edits ask for, those in use, with their coupons' ids. */
   codeOwners: ReadonlyMap<string | null, string>;
   /** For the coupons whose period limits, time zone or budgets are edited. */
-  tallies: ReadonlyMap<string, Tally>;
+  recounts: ReadonlyMap<string, Recount>;
 }
 
 /** An edit's settings as they would be stored, with the usage that follows from them. */
@@ -66,7 +66,7 @@ export function decideEdits(snapshot: EditSnapshot, edits: Edit[]): EditDecision
   const results = edits.map((edit): CouponResult => {
     const coupon = coupons.get(edit.id);
     if (!coupon) return notFound("id", "coupon");
-    const patch = mergePatch(coupon, edit, snapshot.tallies.get(coupon.id));
+    const patch = mergePatch(coupon, edit, snapshot.recounts.get(coupon.id));
     const code = couponCodeKey(patch.code);
     const ownerId = code && code !== couponCodeKey(coupon.code) ? codeOwners.get(code) : undefined;
     const owner = ownerId === undefined ? undefined : coupons.get(ownerId);
@@ -92,11 +92,11 @@ export function yieldCode(archived: Coupon, actor: string): Change {
   return applyPatch(archived, { code: null }, actor) as Change;
 }
 
-function mergePatch(coupon: Coupon, { patch = {} }: Edit, tally: Tally | undefined): Patch {
+function mergePatch(coupon: Coupon, { patch = {} }: Edit, recount: Recount | undefined): Patch {
   const { discount, ...rest } = patch;
   const merged: Patch = rest;
   if (discount) merged.discount = mergeDiscount(coupon.discount, discount);
-  if (setsLimits(rest)) merged.usage = usageFor({ ...coupon, ...rest }, coupon.asOf, tally);
+  if (setsLimits(rest)) merged.usage = usageFor({ ...coupon, ...rest }, coupon.asOf, recount);
   return merged;
 }
 

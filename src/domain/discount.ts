@@ -1,7 +1,7 @@
 import type { ConflictCode, Problem } from "./result.ts";
 
 /** A discount's amounts in one currency, in minor units. */
-export interface CurrencyTerms {
+interface CurrencyTerms {
   currency: string;
   amountOff?: number;
   maxAmountOff?: number;

@@ -13,7 +13,7 @@ export interface Usage {
 }
 
 /** What a coupon's claims add up to, read while it is locked. */
-export interface Tally {
+export interface Recount {
   /** By instant, the claims made since, less those given back. */
   claimsSince: Map<number, number>;
   spending: Spending[];
@@ -21,7 +21,7 @@ export interface Tally {
 }
 
 /** What has to be read from the claims, because the coupon's usage does not say. */
-export interface TallyRequest {
+export interface RecountRequest {
   couponId: string;
   /** The starts of periods. */
   instants: number[];
@@ -36,7 +36,7 @@ export function setsLimits({ periodLimits, timeZone, budgets }: Partial<Limits>)
 }
 
 /** What the coupon's usage already says. */
-export function knownTally(coupon: Coupon): Tally {
+export function knownRecount(coupon: Coupon): Recount {
   return {
     claimsSince: new Map(currentCounts(coupon).map(({ start, used }) => [start, used])),
     spending: coupon.usage?.budgets ?? [],
@@ -45,8 +45,8 @@ export function knownTally(coupon: Coupon): Tally {
 }
 
 /** It covers every pair of period and zone, since any of the patches may be refused. */
-export function missingFromTally(coupon: Coupon, patches: Partial<Limits>[]): TallyRequest {
-  const known = knownTally(coupon);
+export function missingFromRecount(coupon: Coupon, patches: Partial<Limits>[]): RecountRequest {
+  const known = knownRecount(coupon);
   const versions = [coupon, ...patches];
   const zones = new Set(versions.flatMap(({ timeZone }) => timeZone ?? []));
   const pers = new Set(versions.flatMap((it) => it.periodLimits?.map(({ per }) => per) ?? []));
@@ -63,19 +63,20 @@ export function missingFromTally(coupon: Coupon, patches: Partial<Limits>[]): Ta
   };
 }
 
-/** With no tally, that of a coupon with no claims. */
-export function usageFor(limits: Limits, now: number, tally?: Tally): Usage | null {
+/** With no recount, that of a coupon with no claims. */
+export function usageFor(limits: Limits, now: number, recount?: Recount): Usage | null {
   const { periodLimits, timeZone, budgets } = limits;
   if (periodLimits.length + budgets.length === 0) return null;
   return {
     periods: periodLimits.map((limit) => {
       const period = periodAt(limit.per, timeZone, now);
-      return startCount(limit, period, tally?.claimsSince.get(period.start) ?? 0);
+      return startCount(limit, period, recount?.claimsSince.get(period.start) ?? 0);
     }),
     budgets: budgets.map(({ currency, amount }) => {
-      const { spent = 0, held = 0 } = tally?.spending.find((it) => it.currency === currency) ?? {};
+      const { spent = 0, held = 0 } =
+        recount?.spending.find((it) => it.currency === currency) ?? {};
       return { currency, amount, spent, held };
     }),
-    heldAfter: tally?.heldAfter ?? now,
+    heldAfter: recount?.heldAfter ?? now,
   };
 }

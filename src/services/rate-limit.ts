@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache/raw";
-import { spendShared } from "../redis/counter.ts";
-import type { Redis } from "../redis/connect.ts";
 import type { KnownCaller } from "../domain/caller.ts";
 import { Fault } from "../domain/fault.ts";
+import type { Redis } from "../redis/connect.ts";
+import { spendShared } from "../redis/counter.ts";
 
 /**
  * Spends from an end user's allowance for the minute, or throws if too little is left. An amount

@@ -3,7 +3,7 @@ import type { Database, Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { lockAdvisory } from "../locks.ts";
 import { IS_ROLL_UP_BEHIND, rollUp } from "../reports/roll-up.ts";
-import { json } from "../sql.ts";
+import { json, outboxEvents } from "../sql.ts";
 import type { Transaction } from "../transaction.ts";
 
 // `pending_events` is a transactional outbox. A writer stores all of its events there as one row,
@@ -11,7 +11,7 @@ import type { Transaction } from "../transaction.ts";
 // skip rows. Positions are therefore given later, by one transaction at a time, to whatever has been
 // committed.
 
-const { sql } = Prisma;
+const { sql, raw } = Prisma;
 
 /** When the oldest event in the outbox occurred, in epoch milliseconds. No row if it is empty. */
 export const OLDEST_IN_OUTBOX = sql`
@@ -61,10 +61,8 @@ export async function numberEvents(db: Database, limit: number): Promise<Backlog
       INSERT INTO events (position, type, coupon_id, claim_id, actor, occurred_at, data)
       SELECT (SELECT head FROM event_feed WHERE id = 1)
                + row_number() OVER (ORDER BY taken.id, ordinality),
-             type, "couponId", "claimId", actor, to_timestamp("occurredAt" / 1000), data
-      FROM taken, ROWS FROM (json_to_recordset(taken.events) AS (
-        type text, "couponId" text, "claimId" text, actor text, "occurredAt" float8, data json
-      )) WITH ORDINALITY`);
+             type, "couponId", "claimId", actor, to_timestamp("occurredAt"::float8 / 1000), data
+      FROM taken, ${raw(outboxEvents())}`);
     return { inOutbox: moved >= limit, toRollUp: await rollUp(tx, moved) };
   });
 }

@@ -4,7 +4,7 @@ import { Fault } from "../../domain/fault.ts";
 import type { Tally } from "../../domain/stats.ts";
 import type { Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
-import { json, textArray } from "../sql.ts";
+import { json, outboxEvents, textArray } from "../sql.ts";
 import {
   currenciesOf,
   eachTotal,
@@ -37,9 +37,8 @@ const EVENTS_IN_FEED = sql`(
 function eventsInOutbox(rows: Prisma.Sql): Prisma.Sql {
   return sql`(
     SELECT type, "couponId" COLLATE "C" AS coupon_id, "claimId" COLLATE "C" AS claim_id,
-           to_timestamp("occurredAt" / 1000) AS occurred_at, data
-    FROM pending_events, json_to_recordset(events)
-      AS event (type text, "couponId" text, "claimId" text, "occurredAt" float8, data json)
+           to_timestamp("occurredAt"::float8 / 1000) AS occurred_at, data
+    FROM pending_events, ${raw(outboxEvents())}
     WHERE ${rows})`;
 }
 

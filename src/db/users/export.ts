@@ -4,6 +4,7 @@ import type { AuditEvent } from "../../domain/event.ts";
 import { toClaims } from "../claims/export.ts";
 import type { ClaimRow } from "../claims/rows.ts";
 import { onlyRow, withSnapshot, type Rows } from "../long-read.ts";
+import { outboxEvents } from "../sql.ts";
 
 /** An event that is still in the outbox has no id yet. */
 export type UserEvent = AuditEvent & { id: string | null };
@@ -26,9 +27,7 @@ const EVENTS = `
     FROM events WHERE claim_id = ANY((SELECT ids FROM own)::text[])
     UNION ALL
     SELECT NULL, id, ordinality, type, "couponId", "claimId", actor, "occurredAt", data
-    FROM pending_events, ROWS FROM (json_to_recordset(events) AS (
-      type text, "couponId" text, "claimId" text, actor text, "occurredAt" bigint, data json
-    )) WITH ORDINALITY
+    FROM pending_events, ${outboxEvents()}
     WHERE strpos(events::text, $2) > 0 AND data ->> 'userId' = $1
   ) event ORDER BY position NULLS LAST, batch, place`;
 

@@ -1,4 +1,5 @@
 // The audit trail: every event, and what the coupons' own events say of their settings.
+import { outboxEvents } from "../sql.ts";
 import { millis, type Table } from "./table.ts";
 
 const outbox: Table = {
@@ -6,9 +7,7 @@ const outbox: Table = {
   query: `
     SELECT (SELECT head FROM event_feed) + row_number() OVER (ORDER BY id, ordinality) AS seq,
            type, "couponId" COLLATE "C", "claimId" COLLATE "C", actor, "occurredAt", data
-    FROM pending_events, ROWS FROM (json_to_recordset(events) AS (
-      type text, "couponId" text, "claimId" text, actor text, "occurredAt" bigint, data jsonb
-    )) WITH ORDINALITY`,
+    FROM pending_events, ${outboxEvents("jsonb")}`,
 };
 
 /**

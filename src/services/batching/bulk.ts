@@ -18,9 +18,13 @@ interface BulkCall<Request, Outcome> {
   submit(job: BulkJob<Request>): Promise<Outcome[]>;
 }
 
-export function checkBulkSize(argument: string, { length }: readonly unknown[]): void {
-  if (length <= LIMITS.bulkSize) return;
-  const message = `${argument} has ${length} items, and the limit is ${LIMITS.bulkSize}.`;
+export function checkBulkSize(
+  argument: string,
+  { length }: readonly unknown[],
+  limit: number = LIMITS.bulkSize,
+): void {
+  if (length <= limit) return;
+  const message = `${argument} has ${length} items, and the limit is ${limit}.`;
   throw new Fault("TOO_COMPLEX", message);
 }
 

@@ -13,14 +13,16 @@ import { Contention } from "../../domain/fault.ts";
 import { newId } from "../../domain/id.ts";
 import { check } from "../../domain/input/check.ts";
 import { addCodesInput } from "../../domain/input/codes.ts";
+import { LIMITS } from "../../domain/limits.ts";
 import {
   asContended,
   isRefusal,
   type CodesResult,
   type CodesSuccess,
 } from "../../domain/result.ts";
+import { checkBulkSize } from "../batching/bulk.ts";
 import type { Services } from "../services.ts";
-import { checkCodeCount, lockCoupon, readTarget, writePoolChange } from "./pool.ts";
+import { lockCoupon, readTarget, writePoolChange } from "./pool.ts";
 import type { PoolTarget } from "./pool.ts";
 
 export type Counts = Pick<CodesSuccess, "added" | "existing" | "taken">;
@@ -36,7 +38,7 @@ export async function addCodes(
   given: PoolTarget & { codes: string[] },
 ): Promise<CodesResult> {
   authorise(caller, "edit");
-  checkCodeCount(given.codes);
+  checkBulkSize("codes", given.codes, LIMITS.codesPerCall);
   const input = check(addCodesInput, given);
   if (isRefusal(input)) return input;
 

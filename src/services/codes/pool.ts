@@ -8,9 +8,7 @@ import { appendEvents } from "../../db/events/feed.ts";
 import type { Transaction } from "../../db/transaction.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import type { Change } from "../../domain/decide-edits.ts";
-import { Fault } from "../../domain/fault.ts";
 import { isId, newId } from "../../domain/id.ts";
-import { LIMITS } from "../../domain/limits.ts";
 import { notFound, type Invalid } from "../../domain/result.ts";
 import type { Services } from "../services.ts";
 
@@ -44,12 +42,6 @@ export function resumeBatch(
 ): Promise<Batch> {
   const resumeKey = hash("sha256", JSON.stringify([coupon.id, purpose]));
   return upsertBatch(db, { id: newId("bat", coupon.asOf), couponId: coupon.id, resumeKey });
-}
-
-export function checkCodeCount(codes: readonly string[] | null | undefined): void {
-  if (!codes || codes.length <= LIMITS.codesPerCall) return;
-  const message = `codes has ${codes.length} items, and the limit is ${LIMITS.codesPerCall}.`;
-  throw new Fault("TOO_COMPLEX", message);
 }
 
 /** For a coupon that has been read before: none is ever deleted. */

@@ -11,8 +11,9 @@ import { revokeCodesInput } from "../../domain/input/codes.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import { asContended, invalid, isRefusal } from "../../domain/result.ts";
 import type { ChangeResult, Invalid } from "../../domain/result.ts";
+import { checkBulkSize } from "../batching/bulk.ts";
 import type { Services } from "../services.ts";
-import { checkCodeCount, lockCoupon, readTarget, writePoolChange } from "./pool.ts";
+import { lockCoupon, readTarget, writePoolChange } from "./pool.ts";
 import type { PoolTarget } from "./pool.ts";
 
 interface Selection {
@@ -27,7 +28,7 @@ export async function revokeCodes(
   given: PoolTarget & { codes?: string[] | null },
 ): Promise<ChangeResult> {
   authorise(caller, "edit");
-  checkCodeCount(given.codes);
+  checkBulkSize("codes", given.codes ?? [], LIMITS.codesPerCall);
   const input = check(revokeCodesInput, given);
   if (isRefusal(input)) return input;
   const { actor } = caller;

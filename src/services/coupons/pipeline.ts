@@ -1,5 +1,5 @@
 import { lockCodes } from "../../db/coupons/codes.ts";
-import { readTallies } from "../../db/coupons/tally.ts";
+import { readRecounts } from "../../db/coupons/recount.ts";
 import { lockCoupons, writeEdits } from "../../db/coupons/write.ts";
 import { appendEvents } from "../../db/events/feed.ts";
 import { lockAdvisory, setLockTimeout } from "../../db/locks.ts";
@@ -7,7 +7,7 @@ import type { Transaction } from "../../db/transaction.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { decideEdits, type Edit } from "../../domain/decide-edits.ts";
 import { rolledBack, type CouponResult } from "../../domain/result.ts";
-import { missingFromTally, setsLimits, type TallyRequest } from "../../domain/usage.ts";
+import { missingFromRecount, setsLimits, type RecountRequest } from "../../domain/usage.ts";
 import { byJob, mustRollBack, type BulkJob } from "../batching/bulk.ts";
 import { withRowsLocked } from "../batching/lock-first.ts";
 import type { Locking } from "../batching/scheduler.ts";
@@ -44,8 +44,8 @@ export function writeCouponEdits(
       codeOwners.set(code, owner.id);
       if (owner.archived) coupons.set(owner.id, owner.archived);
     }
-    const tallies = await readTallies(tx, coupons, talliesNeeded(coupons, edits));
-    const { results, changes, events } = decideEdits({ coupons, codeOwners, tallies }, edits);
+    const recounts = await readRecounts(tx, coupons, recountsNeeded(coupons, edits));
+    const { results, changes, events } = decideEdits({ coupons, codeOwners, recounts }, edits);
     if (mustRollBack(jobs, results)) {
       return [edits.map(({ id }, n) => rolledBack(results[n] as CouponResult, coupons.get(id)))];
     }
@@ -55,10 +55,10 @@ export function writeCouponEdits(
   });
 }
 
-function talliesNeeded(coupons: ReadonlyMap<string, Coupon>, edits: Edit[]): TallyRequest[] {
+function recountsNeeded(coupons: ReadonlyMap<string, Coupon>, edits: Edit[]): RecountRequest[] {
   const ofLimits = edits.filter(({ id, patch }) => patch && setsLimits(patch) && coupons.has(id));
   return [...new Set(ofLimits.map(({ id }) => id))].map((id) =>
-    missingFromTally(
+    missingFromRecount(
       coupons.get(id) as Coupon,
       ofLimits.flatMap((edit) => (edit.id === id && edit.patch) || []),
     ),

@@ -1,7 +1,7 @@
 import type { Spending } from "../../domain/budget.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { firstIdAt } from "../../domain/id.ts";
-import { knownTally, type Tally, type TallyRequest } from "../../domain/usage.ts";
+import { knownRecount, type Recount, type RecountRequest } from "../../domain/usage.ts";
 import { heldBetween } from "../claims/conditions.ts";
 import { Prisma } from "../generated/client.ts";
 import { json } from "../sql.ts";
@@ -9,7 +9,7 @@ import type { Transaction } from "../transaction.ts";
 
 const { sql } = Prisma;
 
-interface TallyRow {
+interface RecountRow {
   couponId: string;
   counts: [since: number, claims: number][] | null;
   spent: Record<string, number> | null;
@@ -20,11 +20,11 @@ interface TallyRow {
  * Completes what the coupons' usage says, from their claims. The coupons are locked, and so is
  * checkout if a budget is set. The time that it takes grows with the claims that have to be counted.
  */
-export async function readTallies(
+export async function readRecounts(
   tx: Transaction,
   coupons: ReadonlyMap<string, Coupon>,
-  requests: TallyRequest[],
-): Promise<Map<string, Tally>> {
+  requests: RecountRequest[],
+): Promise<Map<string, Recount>> {
   if (requests.length === 0) return new Map();
   const couponOf = (id: string): Coupon => coupons.get(id) as Coupon;
   const asked = requests.map(({ couponId, instants, currencies }) => ({
@@ -38,7 +38,7 @@ export async function readTallies(
     SELECT state, claimed_at, currency, amount_off FROM claims
     WHERE coupon_id <= "couponId" AND (coupon_id, id) >= ("couponId", ${firstId})
     ORDER BY coupon_id, id) claim`;
-  const { rows } = await tx.query<TallyRow>(sql`
+  const { rows } = await tx.query<RecountRow>(sql`
     SELECT "couponId",
       (SELECT json_agg(json_build_array(since, (
          SELECT count(*) FROM ${claimsFrom(sql`"firstId"`)}
@@ -56,9 +56,9 @@ export async function readTallies(
   return new Map(
     rows.map(({ couponId, counts, spent, held }, n) => {
       const coupon = couponOf(couponId);
-      const known = knownTally(coupon);
+      const known = knownRecount(coupon);
       const claimsSince = new Map([...known.claimsSince, ...(counts ?? [])]);
-      const { currencies } = requests[n] as TallyRequest;
+      const { currencies } = requests[n] as RecountRequest;
       if (!currencies) return [couponId, { ...known, claimsSince }];
 
       const summed = currencies.map((currency) => ({ currency, spent: spent?.[currency] ?? 0 }));
