@@ -13,8 +13,6 @@ if (process.argv[2] === "restore") {
   if (!manifest.bundleDependencies) copyFileSync("package.json", ORIGINAL);
   // npm reads no lock file from a tarball, so only a bundle runs the versions that were tested.
   manifest.bundleDependencies = Object.keys(manifest.dependencies);
-  // The README links to these, and whoever has the tarball may not have the repository.
-  manifest.files = [...new Set([...manifest.files, "docs", "!docs/.*", "CHANGELOG.md"])];
   // The tarball is already built, and npm would warn of an install script.
   delete manifest.scripts.prepare;
   writeFileSync("package.json", `${JSON.stringify(manifest, null, 2)}\n`);
