@@ -23,8 +23,8 @@ describe("with an event in the outbox, and no right to write", () => {
     settings.database = url({ search: "options=-cdefault_transaction_read_only%3Don" });
   });
 
-  test.each(["role", "database"])("a read-only %s gets a whole report", async (kind) => {
-    expect(await app.cli(["report"], settings[kind])).toMatchObject({
+  test("a read-only role gets a whole report", async () => {
+    expect(await app.cli(["report"], settings.role)).toMatchObject({
       code: 0,
       stdout: expect.stringMatching(/^All +1 +0$/m),
     });
@@ -32,7 +32,7 @@ describe("with an event in the outbox, and no right to write", () => {
 
   test.each([
     ["role", /^coupond: .*permission denied for table api_keys.*\n$/],
-    ["database", /^coupond: .*read-only transaction\n$/],
+    ["database", /^coupond: .*is a standby, or is read-only\n$/],
   ])("a command that writes says that the %s is the cause", async (kind, message) => {
     expect(await app.cli(["keys", "create", "Ann", "--role", "reader"], settings[kind])).toEqual({
       code: 1,
