@@ -115,14 +115,14 @@ async function everyCountedRequest(run, { id: couponId, code }) {
     service.reverseRedemption({ id: claim.id, orderId: order(1).id }),
   );
 
-  // A tally reads the claims of its own coupon, so this one has few.
+  // A recount reads the claims of its own coupon, so this one has few.
   const { id } = await app.newCoupon();
   await service.claimCoupon({ couponId: id, userId: "regular" });
   const patch = {
     periodLimits: [{ max: 1, per: "MONTH" }],
     budgets: [{ amount: 1, currency: "USD" }],
   };
-  await run("tally", () => admin.updateCoupon({ id, match: "ANY", patch }));
+  await run("recount", () => admin.updateCoupon({ id, match: "ANY", patch }));
   const late = { couponId: id, userId: name };
   await run("meet a period limit", () => service.claimCoupon(late), "PERIOD_LIMIT_REACHED");
 }

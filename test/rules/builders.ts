@@ -51,7 +51,7 @@ export function editSnapshotOf(coupons) {
   const codeOwners = new Map(
     coupons.flatMap(({ id, code }) => (code ? [[code.toUpperCase(), id]] : [])),
   );
-  return { coupons: byId(coupons), codeOwners, tallies: new Map() };
+  return { coupons: byId(coupons), codeOwners, recounts: new Map() };
 }
 
 /** The rows once the changes are written. */

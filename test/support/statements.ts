@@ -1,6 +1,7 @@
 const THIS_DATABASE = "(SELECT oid FROM pg_database WHERE datname = current_database())";
 /** Marks the background task that looks for lapsed holds. */
 export const RESTOCKING = "WHERE restock_expired";
+const ROLLING_UP = "INTO coupon_stats";
 
 /**
  * What the database ran on coupons and claims during the work, by pg_stat_statements. `calls` and
@@ -18,6 +19,6 @@ export async function statementsDuring(app, work) {
            ), 0)::int AS "updateManys"
     FROM pg_stat_statements
     WHERE dbid = ${THIS_DATABASE} AND query ~ 'coupons|claims|INTO pending_events'
-      AND query !~ '${RESTOCKING}'`);
+      AND query !~ '${RESTOCKING}|${ROLLING_UP}'`);
   return totals;
 }
