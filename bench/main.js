@@ -3,25 +3,25 @@ import { existsSync } from "node:fs";
 import { Argument, InvalidArgumentError, program } from "commander";
 import { MAIN } from "../test/support/server.js";
 import { saveReport } from "./report/save.js";
-import { renderTables } from "./report/tables.js";
+import { renderDuels, renderFigures, renderTargets } from "./report/tables.js";
 import { runTrials } from "./run.js";
-import { POOL_WORKLOADS } from "./workloads/pools.js";
-import { STATS_WORKLOADS } from "./workloads/stats.js";
-import { USER_WORKLOADS } from "./workloads/users.js";
-import { PRUNE_WORKLOADS } from "./workloads/prune.js";
 import { BACKUP_WORKLOADS } from "./workloads/backup.js";
-import { CONSOLE_WORKLOADS } from "./workloads/console.js";
 import { BUDGET_WORKLOADS } from "./workloads/budgets.js";
 import { COMMAND_WORKLOADS } from "./workloads/commands.js";
+import { CONSOLE_WORKLOADS } from "./workloads/console.js";
 import { CONTENTION_WORKLOADS } from "./workloads/contention.js";
 import { FEWEST_CLAIMS, history } from "./workloads/history.js";
+import { POOL_WORKLOADS } from "./workloads/pools.js";
+import { PRUNE_WORKLOADS } from "./workloads/prune.js";
 import { REQUEST_WORKLOADS } from "./workloads/requests.js";
 import { REVOKE_WORKLOAD } from "./workloads/revoke.js";
 import { RUSH_WORKLOADS } from "./workloads/rush.js";
 import { SELECTIONS } from "./workloads/selections.js";
 import { START_UP } from "./workloads/start-up.js";
+import { STATS_WORKLOADS } from "./workloads/stats.js";
 import { SUBSCRIBERS } from "./workloads/subscribers.js";
 import { MEMORY_TARGET } from "./workloads/target.js";
+import { USER_WORKLOADS } from "./workloads/users.js";
 import { WEBHOOKS } from "./workloads/webhooks.js";
 
 const WORKLOADS = {
@@ -85,7 +85,9 @@ const targets = [
   ...gather(({ targets }) => (typeof targets === "function" ? targets(options) : targets)),
   MEMORY_TARGET,
 ];
-console.log(`\n${renderTables(results.figures, targets)}`);
+const { figures } = results;
+const tables = [renderFigures(figures), renderDuels(figures), renderTargets(figures, targets)];
+console.log(`\n${tables.filter(Boolean).join("\n\n")}`);
 
 if (failures.length > 0) program.error(`\nFailed: ${failures.join("; ")}`);
-if (options.save) await saveReport({ ...results, ...options, targets });
+if (options.save) await saveReport({ ...results, ...options });

@@ -4,10 +4,15 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { availableParallelism, cpus, machine, totalmem, type } from "node:os";
 import { format } from "prettier";
 import { drawChart } from "./chart.js";
-import { renderTables } from "./tables.js";
+import { renderDuels, renderFigures } from "./tables.js";
 
 const inRepository = (path) => new URL(`../../${path}`, import.meta.url);
-const RESULTS = /(?<=<!-- results -->)[^]*(?=<!-- \/results -->)/;
+
+function replaceBetweenMarkers(page, name, parts) {
+  const region = new RegExp(`(?<=<!-- ${name} -->)[^]*(?=<!-- /${name} -->)`);
+  assert(region.test(page), `docs/performance.md has lost its <!-- ${name} --> markers`);
+  return page.replace(region, () => `\n\n${parts.join("\n\n")}\n\n`);
+}
 
 const printed = (command, flag, pattern) =>
   pattern.exec(spawnSync(command, [flag], { encoding: "utf8" }).stdout)?.[1];
@@ -39,15 +44,16 @@ async function describeRun({ seconds, rounds, claims, postgresVersion }) {
 
 export async function saveReport(run) {
   const page = inRepository("docs/performance.md");
-  const before = await readFile(page, "utf8");
-  assert(RESULTS.test(before), "docs/performance.md has lost its <!-- results --> markers");
-  const results = [
+  let text = await readFile(page, "utf8");
+  text = replaceBetweenMarkers(text, "rates", [
     "![Requests a second of coupond and of the baseline](images/performance.svg)",
+    renderDuels(run.figures),
+  ]);
+  text = replaceBetweenMarkers(text, "figures", [
     await describeRun(run),
-    renderTables(run.figures, run.targets),
-  ].join("\n\n");
-  const after = before.replace(RESULTS, () => `\n\n${results}\n\n`);
+    renderFigures(run.figures),
+  ]);
   await mkdir(inRepository("docs/images"), { recursive: true });
   await writeFile(inRepository("docs/images/performance.svg"), drawChart(run.figures));
-  await writeFile(page, await format(after, { parser: "markdown" }));
+  await writeFile(page, await format(text, { parser: "markdown" }));
 }

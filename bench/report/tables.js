@@ -73,7 +73,6 @@ const duelRow = ([product, baseline]) => [
   formatNumber(product.rate),
   formatNumber(baseline.rate),
   `${formatNumber(product.rate / baseline.rate)}x`,
-  product.rate > baseline.rate ? "coupond" : "baseline",
 ];
 
 const figureRow = (figure) => [
@@ -81,21 +80,23 @@ const figureRow = (figure) => [
   ...cells(figure),
 ];
 
-export function renderTables(figures, targets) {
-  return [
-    ...markdown("Targets", [
-      ["Measure", "Result", "Target", "Met"],
-      ...targetRows(figures, targets),
-    ]),
-    ...markdown("Against the baseline", [
-      ["Requests a second", "coupond", "Baseline", "Ratio", "Faster"],
-      ...duels(figures).map(duelRow),
-    ]),
-    ...Object.entries(TABLES).flatMap(([name, { title, columns }]) =>
+export function renderTargets(figures, targets) {
+  const heading = ["Measure", "Result", "Target", "Met"];
+  return markdown("Targets", [heading, ...targetRows(figures, targets)]).join("");
+}
+
+export function renderDuels(figures) {
+  const heading = ["Requests a second", "coupond", "Baseline", "Ratio"];
+  return markdown("Against the baseline", [heading, ...duels(figures).map(duelRow)]).join("");
+}
+
+export function renderFigures(figures) {
+  return Object.entries(TABLES)
+    .flatMap(([name, { title, columns }]) =>
       markdown(title, [
         ["Workload", ...Object.keys(columns)],
         ...[...figures.values()].filter(({ table }) => table === name).map(figureRow),
       ]),
-    ),
-  ].join("\n\n");
+    )
+    .join("\n\n");
 }

@@ -13,11 +13,12 @@ const INSERT_COUPONS = `
   RETURNING id`;
 
 /** Lends `work` a new baseline process on an empty database, in the shape that `withProduct` has. */
-export function withBaseline(bench, { pool, ...options }, work) {
+export function withBaseline(bench, { pool, nodeFlags = [], ...options }, work) {
   return withStorage(bench, options, async ({ env, sql }) => {
     await sql(await readFile(inBaseline("schema.sql"), "utf8"));
     const child = fork(inBaseline("server.js"), {
       env: { ...env, KEY: SERVICE_KEY, NODE_ENV: "production" },
+      execArgv: nodeFlags,
     });
     const exited = once(child, "exit");
     const ended = exited.then(([code]) => Promise.reject(new Error(`The baseline ended: ${code}`)));

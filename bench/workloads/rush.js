@@ -7,17 +7,21 @@ import { baselineTurns, productTurn } from "./turns.js";
 
 const { hotCoupon } = scenarios;
 
-function duel(name, scenario, { alsoPlain, ...options } = {}) {
-  const { best, plain } = baselineTurns(name, scenario, options);
-  return [productTurn(name, scenario, options), best, ...(alsoPlain ? [plain] : [])];
+function duel(name, scenario, { alsoVariants, ...options } = {}) {
+  const { best, ...variants } = baselineTurns(name, scenario, options);
+  return [
+    productTurn(name, scenario, options),
+    best,
+    ...(alsoVariants ? Object.values(variants) : []),
+  ];
 }
 
 const compare = (what, field, [one, other], ...goal) =>
   target(what, ratio(field, one.name, other.name), ...goal);
 
-const hot = duel("One hot coupon", hotCoupon, { alsoPlain: true });
+const hot = duel("One hot coupon", hotCoupon, { alsoVariants: true });
 const slowCommit = duel("One hot coupon, 1 ms commit", hotCoupon, { slowCommit: true });
-const spread = duel("1,000 coupons", scenarios.spreadCoupons, { alsoPlain: true });
+const spread = duel("1,000 coupons", scenarios.spreadCoupons, { alsoVariants: true });
 const alone = duel("One connection", hotCoupon, { connections: 1 });
 
 const againstBaselines = ([product, ...baselines], field, ...goal) =>

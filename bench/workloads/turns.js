@@ -22,24 +22,30 @@ export function productTurn(name, scenario, options = {}) {
   return { name, run };
 }
 
-/** The baseline at its `best`, and at its best with a `plain` pg.Pool. One probe serves both. */
+/**
+ * The baseline at its `best`, at its best with a `plain` pg.Pool, and with as `largeHeap` a young
+ * generation as coupond has. One probe serves all three.
+ */
 export function baselineTurns(workload, scenario, options = {}) {
-  const withLoad = (bench, pool, work) =>
-    withBaseline(bench, { ...options, pool }, async (server) =>
+  const withLoad = (bench, pool, work, nodeFlags) =>
+    withBaseline(bench, { ...options, pool, nodeFlags }, async (server) =>
       work(bench, server, await warmLoad(bench, server, scenario, options)),
     );
   let ranking;
-  const turn = (name, isAllowed) => ({
+  const turn = (name, isAllowed, nodeFlags) => ({
     name,
     async run(bench) {
       ranking ??= await withLoad(bench, { size: 1, pipeline: true }, rankPools);
       const pool = ranking.find(isAllowed);
-      const figure = await withLoad(bench, pool, measure);
+      const figure = await withLoad(bench, pool, measure, nodeFlags);
       return [{ ...figure, table: "load", label: name, note: describePool(pool) }];
     },
   });
   return {
     best: turn(`${workload}, baseline`, () => true),
     plain: turn(`${workload}, unpipelined baseline`, ({ pipeline }) => !pipeline),
+    largeHeap: turn(`${workload}, baseline with a large heap`, () => true, [
+      "--max-semi-space-size=64",
+    ]),
   };
 }
