@@ -5,26 +5,24 @@ import { Worker, type ResourceLimits } from "node:worker_threads";
 import { OperatorError } from "../domain/fault.ts";
 import type { StartReport } from "./serve-thread.ts";
 
-/**
- * Only a new thread can choose its heap. Under the default young generation, a request that waits
- * for its batch is copied by two collections, which takes a tenth of the time in a rush. Beside the
- * embedded database, 120 MB less is worth that. The cap on the old one makes it collect sooner.
- */
-function heapLimits(): ResourceLimits {
+/** Sets V8 up for a rush, and gives the sizes of the service's heap, which only a new thread can choose. */
+function tuneHeap(): ResourceLimits {
+  // On two cores a collection would wait for its helper threads, which costs 4%.
+  setFlagsFromString("--no-parallel-scavenge");
+  // V8 would take a batch's objects for long-lived ones, which doubles the time of a collection.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   // eslint-disable-next-line no-restricted-properties -- config.ts would load the service twice.
-  const isEmbedded = !process.env.DATABASE_URL?.trim();
-  return { maxYoungGenerationSizeMb: isEmbedded ? 48 : 192, maxOldGenerationSizeMb: 1024 };
+  if (process.env.DATABASE_URL?.trim()) {
+    // By default, a request that waits for its batch is copied by two collections: a tenth of the time.
+    return { maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: 1024 };
+  }
+  // The embedded database is in this process and is what limits the rate, so memory comes first.
+  setFlagsFromString("--heap-growing-percent=20");
+  return { maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 1024 };
 }
 
-/**
- * On two cores a collection waits for its helper threads, which costs 4%. Pretenuring takes a batch's
- * objects for long-lived ones, which doubles the time of a collection in a rush on many coupons.
- */
-const V8_FLAGS = "--no-parallel-scavenge --no-allocation-site-pretenuring";
-
 export async function serve(): Promise<void> {
-  setFlagsFromString(V8_FLAGS);
-  const resourceLimits = heapLimits();
+  const resourceLimits = tuneHeap();
   const thread = new Worker(new URL("./serve-thread.js", import.meta.url), { resourceLimits });
   let serving = false;
   // A terminal and npm each pass on the same Ctrl-C, so a second signal is not an order to hurry.
