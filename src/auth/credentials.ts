@@ -19,11 +19,10 @@ export function createAuthenticator(
   stored: Pick<ActiveKeys, "find">,
   verifyToken: VerifyToken | undefined,
 ): Authenticate {
-  // A Map compares seeded hashes before it compares texts, so a look-up's time says nothing of a key.
   const holders = new Map<string, KnownCaller>();
   for (const role of ["admin", "service"] as const) {
-    for (const key of keys[role]) {
-      holders.set(key, { role, actor: `${role}:${digestOf(key).slice(0, 8)}` });
+    for (const digest of keys[role].map(digestOf)) {
+      holders.set(digest, { role, actor: `${role}:${digest.slice(0, 8)}` });
     }
   }
 
@@ -33,9 +32,10 @@ export function createAuthenticator(
     if (!credential)
       throw new Fault("UNAUTHENTICATED", "Authorization must be `Bearer` and a key or token.");
 
-    const holder = holders.get(credential);
+    const digest = digestOf(credential);
+    const holder = holders.get(digest);
     if (holder) return holder;
-    if (looksLikeSecret(credential)) return stored.find(digestOf(credential));
+    if (looksLikeSecret(credential)) return stored.find(digest);
     if (verifyToken && credential.startsWith("ey")) return verifyToken(credential);
     throw new Fault(
       "UNAUTHENTICATED",

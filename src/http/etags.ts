@@ -1,13 +1,13 @@
-import { crc32 } from "node:zlib";
+import { hash } from "node:crypto";
 import type { Context, Versioned } from "../graphql/context.ts";
 
 /** The quoted part of a tag, whether or not `W/` marks it as weak. */
 const TAG = /"[^"]*"/g;
 const OWN_TAG = /^"(\w+)\.(\d{1,10})\.[\w-]+"$/;
 
-/** The id and version serve If-Match. The checksum tells apart the bodies of one version. */
+/** The id and version serve If-Match. The digest makes the tag differ whenever the body does. */
 export function etagOf({ id, version }: Versioned, body: string): string {
-  return `"${id}.${version}.${crc32(body)}"`;
+  return `"${id}.${version}.${hash("sha1", body, "base64url").slice(0, 16)}"`;
 }
 
 /**
