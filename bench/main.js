@@ -44,7 +44,15 @@ const WORKLOADS = {
 };
 
 // Rounds for every workload would double the length of a full run.
-const REPEATED_IN_FULL_RUN = ["hot", "slow-commit", "spread", "jwt", "one-connection"];
+const REPEATED_IN_FULL_RUN = [
+  "hot",
+  "slow-commit",
+  "spread",
+  "bulk-claim",
+  "jwt",
+  "one-connection",
+  "console-rush",
+];
 
 const wholeFrom = (least) => (text) => {
   if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);

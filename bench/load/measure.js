@@ -23,7 +23,7 @@ export function warmUp(bench, server, load) {
  */
 export async function measure({ seconds, postgresPid }, server, load) {
   const { connections = CONNECTIONS, token = SERVICE_KEY, rows, mark, refusal } = load;
-  const marks = load.read || refusal || rows === 0 ? [mark, refusal].filter(Boolean) : [];
+  const marks = load.read || refusal || rows === 0 ? [mark, refusal].flat().filter(Boolean) : [];
   const items = await load.items(seconds);
   const bearers = load.bearers?.();
   const share = Math.floor(connections / server.instances.length);
@@ -45,7 +45,7 @@ export async function measure({ seconds, postgresPid }, server, load) {
 
   const sum = (pick) => runs.reduce((total, run) => total + pick(run), 0);
   const worst = (field) => Math.max(...runs.map((run) => run[field]));
-  const good = sum((run) => run.tally[0] ?? run.sent);
+  const good = sum((run) => run.sent - (refusal ? run.tally.at(-1) : 0));
   assert(good > 0, "No request succeeded");
   const expected = load.rowsAfter?.(good) ?? good * rows;
   assert(written === expected, `Expected ${expected} rows to change, and ${written} did`);

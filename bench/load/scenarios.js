@@ -1,7 +1,7 @@
 // A scenario sets a server up, and returns the load to put on it:
 //   query, variables, token  the request, with the holes that wrk.js describes
 //   items(seconds)           what fills `<item>`; with `once`, none is used twice
-//   mark                     text that every good answer holds
+//   mark                     text that every good answer holds, or a list of such texts
 //   count(), rows            a number from the database, and how much a good request adds to it
 import { randomUUID } from "node:crypto";
 import { CANCEL, CLAIM, CLAIM_MANY, CLAIMS, COUPON, UPDATE, UPDATE_MANY } from "../operations.js";

@@ -56,7 +56,7 @@ export async function shoppers(server) {
     },
     bearers: () => requests.map(({ bearer }) => bearer),
     once: true,
-    mark: '{"data":',
+    mark: ['"stock":', '"replayed":', '"code":"USER_LIMIT_REACHED"', '"nodes":['],
     rowsAfter: (sent) => requests.slice(0, sent).reduce((sum, { rows }) => sum + rows, 0),
     count: async () =>
       (await server.sql("SELECT count(*) + count(redeemed_at) AS count FROM claims"))[0].count,

@@ -23,8 +23,8 @@ export function productTurn(name, scenario, options = {}) {
 }
 
 /**
- * The baseline at its `best`, at its best with a `plain` pg.Pool, and with as `largeHeap` a young
- * generation as coupond has. One probe serves all three.
+ * The baseline at its `best`, at its best with a `plain` pg.Pool, and with a `tunedHeap` as coupond
+ * has. One probe serves all three.
  */
 export function baselineTurns(workload, scenario, options = {}) {
   const withLoad = (bench, pool, work, nodeFlags) =>
@@ -44,8 +44,10 @@ export function baselineTurns(workload, scenario, options = {}) {
   return {
     best: turn(`${workload}, baseline`, () => true),
     plain: turn(`${workload}, unpipelined baseline`, ({ pipeline }) => !pipeline),
-    largeHeap: turn(`${workload}, baseline with a large heap`, () => true, [
+    tunedHeap: turn(`${workload}, baseline with a tuned heap`, () => true, [
       "--max-semi-space-size=64",
+      "--no-parallel-scavenge",
+      "--no-allocation-site-pretenuring",
     ]),
   };
 }

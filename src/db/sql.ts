@@ -11,7 +11,7 @@ export function jsonb(value: Record<string, unknown>): Prisma.Sql {
   return Prisma.sql`${JSON.stringify(value)}::jsonb`;
 }
 
-/** For ids, codes and numbers, which hold no control character and so need no escaping. "" is null. */
+/** For ids, codes, numbers and JSON with no free text: none holds a control character. "" is null. */
 export function textArray(values: Iterable<string | number | null>): Prisma.Sql {
   return Prisma.sql`string_to_array(${[...values].join("\x7f")}, chr(127), '')`;
 }

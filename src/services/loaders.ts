@@ -75,7 +75,9 @@ function byKey<Value>(
 function loadPages(db: Database, wanted: readonly ClaimList[]): Promise<Page<Claim>>[] {
   const groups = new Map<string, { owners: Owner[]; pages?: Promise<Page<Claim>[]> }>();
   const places = wanted.map(({ owner, filter }) => {
-    const key = JSON.stringify([filter, !owner.couponId, !owner.userId]);
+    // A filtered list can walk a user's whole history, which must hold up no other user.
+    const user = filter.status || owner.couponId ? (owner.userId ?? null) : Boolean(owner.userId);
+    const key = JSON.stringify([filter, Boolean(owner.couponId), user]);
     const group = groups.get(key) ?? { owners: [] };
     groups.set(key, group);
     return { group, filter, place: group.owners.push(owner) - 1 };

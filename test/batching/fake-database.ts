@@ -13,7 +13,7 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
  * A scheduler that writes to a stand-in for the database. A test locks a row by adding it to `locked`.
  * A job's `fault` is "race" (it loses unless it locks first), "conflict" (it always loses),
  * "rejected" or "outage". Its `unnamedRow` is one that it locks, but that the scheduler is not told of.
- * `batches` holds each attempt, and `answers` what each job was told.
+ * Its `writeMs` is how long a batch takes that starts with it. `batches` holds each attempt, and `answers` what each job was told.
  */
 export function fakeDatabase({ maxQueue = 10_000, lockWaits = { free: 2 } } = {}) {
   metrics.queueDepth.reset();
@@ -55,7 +55,7 @@ export function fakeDatabase({ maxQueue = 10_000, lockWaits = { free: 2 } } = {}
         jobs.flatMap(({ rows, unnamedRow }) => [...rows, unnamedRow]),
         locking.timeoutMs,
       );
-      await sleep(WRITE_MS);
+      await sleep(jobs[0].writeMs ?? WRITE_MS);
       if (has("outage")) throw new Error();
       if (has("rejected")) throw new Rejection();
       if (has("conflict") || (has("race") && !locking.lockFirst)) throw new Contention();

@@ -55,6 +55,44 @@ describe("batches", () => {
     expect(db.batches.map(({ jobs }) => jobs.length)).toEqual([10, 10, 5]);
   });
 
+  const large = { requests: range(1000), writeMs: 50 };
+  const runningIn = (db) => [...db.running].map(({ names }) => names.join(" "));
+
+  test("a large job overlaps the slow batch before it on its row, and a small one does not", async () => {
+    for (const [second, running] of [
+      [large, ["a", "b"]],
+      [{}, ["a"]],
+    ]) {
+      const db = fakeDatabase();
+      db.submit("a", ["A"], large);
+      db.submit("b", ["A"], second);
+      await pass(30);
+      expect(runningIn(db)).toEqual(running);
+      await pass(200);
+    }
+  });
+
+  test("another row goes before an overlap, and without it", async () => {
+    const db = fakeDatabase();
+    for (const name of "ab") db.submit(name, ["A"], large);
+    await pass(5);
+    db.submit("c", ["C"]);
+    await pass(20);
+    expect(runningIn(db)).toEqual(["a", "c"]);
+  });
+
+  test("once a row's batch has lost a race, its large jobs take turns", async () => {
+    const db = fakeDatabase();
+    for (const name of "abcdef")
+      db.submit(name, ["A"], { ...large, fault: name === "b" && "race" });
+    await pass(80);
+    const atOnce = [];
+    db.onBatch = () => atOnce.push(db.running.size);
+    await pass(1000);
+    expect(db.written.toSorted()).toEqual([..."abcdef"]);
+    expect(new Set(atOnce)).toEqual(new Set([1]));
+  });
+
   test("a job that must be alone is, and keeps its place", async () => {
     const db = fakeDatabase();
     for (const name of "abcde") db.submit(name, ["A"], { alone: name === "c" });
@@ -199,6 +237,8 @@ test("whatever happens, each job is written at most once and told the truth in b
   const job = fc.record({
     rows: fc.uniqueArray(row, { minLength: 1, maxLength: 3 }),
     kind: fc.constantFrom("plain", "plain", "alone", "failsIfLocked"),
+    size: fc.constantFrom(1, 1, 1000),
+    writeMs: fc.constantFrom(WRITE_MS, WRITE_MS, 30),
     fault: fc.constantFrom(...Array(8).fill(null), "race", "conflict", "rejected", "outage"),
   });
   const step = fc.oneof(
@@ -218,7 +258,7 @@ test("whatever happens, each job is written at most once and told the truth in b
       if (jobs.some(({ alone }) => alone)) most.besideAlone += jobs.length - 1;
     };
     for (const [n, { job, toggle, ms }] of steps.entries()) {
-      if (job) db.submit(n, job.rows, { [job.kind]: true, fault: job.fault });
+      if (job) db.submit(n, job.rows, { ...job, [job.kind]: true, requests: range(job.size) });
       if (toggle && !db.locked.delete(toggle)) db.locked.add(toggle);
       if (ms) await pass(ms);
     }

@@ -88,3 +88,26 @@ test("edits that pass a code on wait for a locked coupon, so that their order ho
   });
   expect(tally(await results)).toEqual({ OK: 2 });
 });
+
+test("full calls on one instance, on a coupon with a period limit, fill it exactly and none is contended", async () => {
+  const { id } = await app.newCoupon({
+    quantity: 1e6,
+    periodLimits: [{ max: 4500, per: "MONTH" }],
+  });
+  const calls = await atOnce(6, (call) => {
+    const claims = Array.from({ length: 1000 }, (_, n) => ({
+      couponId: id,
+      userId: `${call}-${n}`,
+    }));
+    return app.service.query(
+      `mutation ($claims: [ClaimRequest!]!) { claimCoupons(claims: $claims) {
+        ... on ClaimSuccess { replayed } ... on MutationError { code } } }`,
+      { claims },
+    );
+  });
+  expect(tally(calls.flatMap(({ claimCoupons }) => claimCoupons))).toEqual({
+    OK: 4500,
+    PERIOD_LIMIT_REACHED: 1500,
+  });
+  expect(await rowsOf(id)).toBe(4500);
+});

@@ -109,6 +109,14 @@ test("a wallet is newest first across coupons", async () => {
   expect((await app.user("cy").claims({})).nodes.map(({ id }) => id)).toEqual(ids);
 });
 
+test("wallets that are read at once each hold their own user's claims", async () => {
+  const { id: couponId } = await app.newCoupon({ quantity: 1000, perUserLimit: null });
+  const users = Array.from({ length: 30 }, (_, n) => Array(n % 3).fill(`wallet-${n}`));
+  await app.service.claimCoupons({ claims: users.flat().map((userId) => ({ couponId, userId })) });
+  const pages = await atOnce(users.length, (n) => app.user(`wallet-${n}`).claims({}));
+  expect(pages.map(({ nodes }) => nodes.map(({ userId }) => userId))).toEqual(users);
+});
+
 test("five claims with one timestamp, two a page, are each listed once", async () => {
   const { id: couponId } = await app.newCoupon({ perUserLimit: null });
   const made = await app.service.claimCoupons({

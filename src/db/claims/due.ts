@@ -21,7 +21,7 @@ export function dueOfCoupon(limit: number, also = ALWAYS): Prisma.Sql {
     SELECT * FROM (${expired(sql`coupon.id`, limit, also)}) expired WHERE coupon."restockExpired"`;
 }
 
-/** The same for an outer row with a holder and `restock_expired`, but for the holder's first slot. */
+/** The same for an outer row with a holder and `restock_expired`, leaving out the holder's first slot. */
 export function dueOfHolder(limit: number, also = ALWAYS): Prisma.Sql {
   // The state is left unnamed, or the index of all of the coupon's lapses would fit too.
   return sql`

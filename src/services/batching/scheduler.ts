@@ -47,6 +47,8 @@ interface Lane<Work, Answer> {
   queue: Entry<Work, Answer>[];
   /** How many of its batches are in flight. */
   running: number;
+  /** One of its batches has lost a race, perhaps to the one before it, so none overlap any more. */
+  contended: boolean;
 }
 
 const MAX_BATCH = 1_000;
@@ -111,7 +113,7 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
     if (locked && job.failsIfLocked) return void reject(new LockTimeout("A row is locked."));
     const row = locked ?? (job.rows[0] as string);
     let lane = this.#lanes.get(row);
-    if (!lane) this.#lanes.set(row, (lane = { row, queue: [], running: 0 }));
+    if (!lane) this.#lanes.set(row, (lane = { row, queue: [], running: 0, contended: false }));
     return lane;
   }
 
@@ -121,7 +123,7 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
     const isLocked = this.#locked.has(lane.row);
     const isLarge = (lane.queue[0]?.job.requests.length ?? 0) >= LARGE_JOB;
     this.#ready.delete(lane);
-    if (lane.running > 0 && (isLocked || !isLarge)) return;
+    if (lane.running > 0 && (isLocked || !isLarge || lane.contended)) return;
     if (lane.queue.length === 0) this.#lanes.delete(lane.row);
     else if (!isLocked) {
       this.#ready.add(lane);
@@ -151,7 +153,9 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
     const lanes: Lane<Work, Answer>[] = [];
     const batch: Entry<Work, Answer>[] = [];
     let size = 0;
-    for (const lane of this.#ready) {
+    // A batch that overlaps waits for its row, so idle lanes go first and without it.
+    const idle = [...this.#ready].filter(({ running }) => running === 0);
+    for (const lane of idle.length > 0 ? idle : this.#ready) {
       const { alone } = (lane.queue[0] as Entry<Work, Answer>).job;
       if (alone && lanes.length > 0) continue;
       lanes.push(lane);
@@ -207,6 +211,7 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
       const lane = this.#laneOf(entry);
       if (!lane) continue;
       lane.queue.unshift(entry);
+      lane.contended = true;
       metrics.queueDepth.inc();
       touched.add(lane);
     }
