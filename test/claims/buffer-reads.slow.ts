@@ -136,11 +136,14 @@ async function buffersOfCollector() {
   return eventually(async () => (await app.sql(mean, [RESTOCKING]))[0].buffers);
 }
 
+/** The lesser of two rounds, since a connection's first use of a function also reads the catalog. */
 async function measure(requests, coupon?) {
   const buffers = {};
-  await requests(async (name, request, expected) => {
-    buffers[name] = await buffersFor(request, expected);
-  }, coupon);
+  const run = async (name, request, expected) => {
+    buffers[name] = Math.min(await buffersFor(request, expected), buffers[name] ?? Infinity);
+  };
+  await requests(run, coupon);
+  await requests(run, coupon);
   return buffers;
 }
 
