@@ -4,6 +4,7 @@ import { BULK_SIZE, claimAll, newClaim, PLENTY, seedClaims } from "../load/seed.
 import { secondsOf, until } from "../load/timing.js";
 import { CANCEL, CLAIMS, order, PAUSE, RESERVE } from "../operations.js";
 import { ADMIN_KEY } from "../../test/support/credentials.js";
+import { formatNumber } from "../report/tables.js";
 import { withProduct } from "../servers/product.js";
 import { peakResidentMb, residentMb } from "../servers/usage.js";
 
@@ -70,7 +71,9 @@ async function seed(server, size) {
   });
   const countClaims = async () =>
     (await server.sql("SELECT count(*) FROM claims WHERE coupon_id = $1", [couponId]))[0].count;
-  const figure = { table: "job", label: SEEDING, bounded: true, seconds, count: size };
+  const [{ bytes }] = await server.sql("SELECT pg_database_size(current_database()) AS bytes");
+  const note = `${formatNumber(bytes / size)} bytes on disk for each`;
+  const figure = { table: "job", label: SEEDING, note, bounded: true, seconds, count: size };
   const figures = [{ ...figure, rss: peakResidentMb(pid), growth: growth(memory) }];
   assert.equal(await countClaims(), size);
   return { figures, data: { couponId, rareId, lastPage, countClaims } };
