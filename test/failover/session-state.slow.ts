@@ -120,7 +120,8 @@ describe("two instances behind PgBouncer in transaction mode", () => {
 describe.each([
   ["has no server connection to lend", { default_pool_size: 2, query_wait_timeout: 0.5 }],
   ["keeps its clients waiting for ever", { default_pool_size: 2, query_wait_timeout: 0 }],
-  ["takes no more clients", { max_client_conn: 2 }],
+  // One more than the instance can open, or the admin console could find no room.
+  ["takes no more clients", { max_client_conn: 3 }],
 ])("a pooler that %s", (_, settings) => {
   requires("pgbouncer");
   let pooler;
@@ -153,7 +154,9 @@ describe.each([
     const database = new URL(pooler.url).pathname.slice(1);
     await sql(admin, `KILL ${database}`);
     await sql(admin, `RESUME ${database}`);
-    const others = [await eventually(occupy), await eventually(occupy)];
+    const others = [];
+    const room = settings.max_client_conn ?? settings.default_pool_size;
+    while (others.length < room) others.push(await eventually(occupy));
     process.kill(app.servers[0].pid, "SIGCONT");
 
     expect([await claim(), await claim(), await claim()]).toEqual(Array(3).fill("UNAVAILABLE"));
