@@ -41,7 +41,8 @@ export interface TransactionSettings {
 /** The format of the tables that this build works with. See `storage_format` in schema.prisma. */
 const STORAGE_FORMAT = 2;
 
-const BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED";
+const BEGIN = { text: "BEGIN ISOLATION LEVEL READ COMMITTED" };
+const COMMIT = { text: "COMMIT" };
 
 const SETTINGS = `
   SELECT set_config('lock_timeout', $1, true), set_config('statement_timeout', $2, true),
@@ -76,10 +77,7 @@ export async function runTransaction<Value>(
 ): Promise<Value> {
   const timeouts = [lockTimeoutMs, statementTimeoutMs, 2 * statementTimeoutMs].map(Math.ceil);
   // These travel with the first statement.
-  const opening: Statement[] = [
-    { text: BEGIN, prepare },
-    { text: BY_PLAN[plan], values: timeouts, prepare },
-  ];
+  const opening: Statement[] = [BEGIN, { text: BY_PLAN[plan], values: timeouts, prepare }];
   let committed = false;
 
   const fail = (error: unknown): Promise<never> => Promise.reject(classify(error));
@@ -98,9 +96,7 @@ export async function runTransaction<Value>(
       if (notice.routine === "SyncRepWaitForLSN") warning = new Error(notice.message);
     };
     client.on("notice", onNotice);
-    const answers = await send(...last, { text: "COMMIT", prepare }).finally(() =>
-      client.off("notice", onNotice),
-    );
+    const answers = await send(...last, COMMIT).finally(() => client.off("notice", onNotice));
     if (warning) throw unavailable("The database's standby", warning);
     committed = true;
     return answers;
