@@ -24,6 +24,8 @@ const three = productTurn(`${NAME}, three instances`, codeRedemptions(LIMITS), {
 
 const FRESH = `${NAME}, fresh`;
 const USED = `${NAME}, after a long history`;
+/** It tells what the coupon's own history costs from what any large table does. */
+const BESIDE = `${NAME}, fresh but beside that history`;
 
 /** Fills a coupon that has no limits, and then sets them, which counts all of its claims. */
 async function afterHistory(bench, server) {
@@ -45,7 +47,12 @@ async function afterHistory(bench, server) {
     assert.equal((await server.call(UPDATE, edit, ADMIN_KEY)).coupon.version, version + 1);
   });
   const label = "Add a budget and a daily limit to a long history";
-  return [...figures, { table: "job", label, seconds, count }, await turn(USED, used)];
+  return [
+    ...figures,
+    { table: "job", label, seconds, count },
+    await turn(USED, used),
+    await turn(BESIDE, fresh),
+  ];
 }
 
 const hot = besideHot([one, three], "at least", 0.6);
@@ -64,6 +71,12 @@ export const BUDGET_WORKLOADS = {
     ],
     targets: [
       target(`${USED}: rate against a fresh one`, ratio("rate", USED, FRESH), "at least", 0.8),
+      target(
+        `${USED}: rate against a fresh one beside it`,
+        ratio("rate", USED, BESIDE),
+        "at least",
+        0.8,
+      ),
     ],
   },
 };

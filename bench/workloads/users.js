@@ -17,7 +17,7 @@ const ERASE = `mutation Erase($userId: String!) {
 
 const erasure = {
   name: `Erase a user with ${FEW} claims`,
-  rehearse: true,
+  // Not rehearsed, since the claims that it voids would be in the lists that earlier probes count.
   async run(server) {
     const userIds = Array.from({ length: MOST_CALLS }, () => randomUUID());
     for (const couponId of await server.createCoupons(FEW, PLENTY)) {
