@@ -11,11 +11,11 @@ import { MAIN } from "../../test/support/server.js";
 import { measure, warmUp } from "../load/measure.js";
 import { couponsInRush } from "../load/scenarios.js";
 import { claimOne, PLENTY } from "../load/seed.js";
-import { MOST_CALLS, secondsOf, timeCalls } from "../load/timing.js";
+import { MOST_CALLS, timeCalls } from "../load/timing.js";
 import { CHECK_CODE } from "../operations.js";
 import { formatNumber } from "../report/tables.js";
 import { withProduct } from "../servers/product.js";
-import { peakResidentMb } from "../servers/usage.js";
+import { timeCommand } from "./commands.js";
 import { ratio, target } from "./target.js";
 
 const GENERATE = "coupond codes generate";
@@ -30,12 +30,6 @@ const [FRESH, SPENT] = ["fresh pool", "pool 99% used"];
 /** More than any server hands out in a second. */
 const CODES_PER_SECOND = 25_000;
 
-const startCodes = ({ env }, ...args) =>
-  spawn(process.execPath, [MAIN, "codes", ...args], {
-    env,
-    stdio: ["ignore", "ignore", "inherit"],
-  });
-
 async function poolSize(server, couponId) {
   const [{ pool }] = await server.sql("SELECT pool FROM coupons WHERE id = $1", [couponId]);
   return pool?.total ?? 0;
@@ -43,14 +37,9 @@ async function poolSize(server, couponId) {
 
 /** Times a command that has to leave `count` codes in the pool. */
 async function fill(server, count, command, couponId, ...args) {
-  let rss;
-  const seconds = await secondsOf(async () => {
-    const child = startCodes(server, command, couponId, ...args);
-    const sampler = setInterval(() => (rss = peakResidentMb(child.pid) || rss), 50);
-    await once(child, "close").finally(() => clearInterval(sampler));
-  });
+  const figure = await timeCommand(server, ["codes", command, couponId, ...args]);
   assert.equal(await poolSize(server, couponId), count);
-  return { table: "job", seconds, count, rss };
+  return { ...figure, count };
 }
 
 const generate = (server, couponId, count) =>
@@ -123,7 +112,11 @@ async function fillAndUse({ claims: size }, server) {
 /** The command is given more than it can finish, so that it runs for the whole of the turn. */
 async function whileGenerating(bench, server, load) {
   const [couponId] = load.items();
-  const child = startCodes(server, "generate", couponId, "--count", 100_000_000);
+  const args = [MAIN, "codes", "generate", couponId, "--count", 100_000_000];
+  const child = spawn(process.execPath, args, {
+    env: server.env,
+    stdio: ["ignore", "ignore", "inherit"],
+  });
   const closed = once(child, "close");
   try {
     while (child.exitCode === null && (await poolSize(server, couponId)) === 0) await sleep(50);
