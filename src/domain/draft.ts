@@ -4,7 +4,7 @@ import { SYSTEM } from "./caller.ts";
 import { noChanges, type Changes } from "./changes.ts";
 import type { Claim } from "./claim.ts";
 import { poolCodeKey } from "./code.ts";
-import { hasCounters, type Coupon } from "./coupon.ts";
+import { copyCoupon, hasCounters, type Coupon } from "./coupon.ts";
 import { claimEvent } from "./event.ts";
 import { Rejection } from "./fault.ts";
 import { countClaim, countUserClaim, type UserCounts } from "./period-limit.ts";
@@ -190,10 +190,10 @@ export class Draft {
     // The pool and the usage are written whole, so they must not have moved since they were read.
     const exact = hasCounters(before);
     const move = this.changes.moves.get(id) ?? { before, states: [], needs: 0, exact };
-    const { stock, version, pool, usage } = move.states.at(-1) ?? before;
-    const updatedAt = Math.max(before.updatedAt, before.asOf);
-    // V8 copies the row as it was read several times faster than a copy of a copy.
-    const after = { ...before, stock: stock + units, version: version + 1, pool, usage, updatedAt };
+    const after = copyCoupon(move.states.at(-1) ?? before);
+    after.stock += units;
+    after.version += 1;
+    after.updatedAt = Math.max(before.updatedAt, before.asOf);
     if (move.states.push(after) === 1) this.changes.moves.set(id, move);
     move.needs = Math.max(move.needs, before.stock - after.stock);
     return after;

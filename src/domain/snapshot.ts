@@ -20,6 +20,9 @@ export interface Snapshot {
   nextCodes: ReadonlyMap<string, PoolCode[]>;
 }
 
+/** A snapshot that was predicted and not read stands if its `now` is at most this far in the past. */
+export const CLOCK_TOLERANCE_MS = 100;
+
 export interface Holder {
   couponId: string;
   userId: string;

@@ -55,7 +55,13 @@ export async function startApollo(parts: ExecutorParts, log: Logger): Promise<Ap
   return {
     run(context) {
       const { operation, variables } = context.prepared;
-      const request = { extensions: PERSISTED, operationName: operation.name, variables };
+      // Apollo copies it and sets `query`, which is slow if that is a new property.
+      const request = {
+        query: undefined,
+        extensions: PERSISTED,
+        operationName: operation.name,
+        variables,
+      };
       return server.executeOperation(request, { contextValue: { context } }).then(resultOf);
     },
     stop: () => server.stop(),

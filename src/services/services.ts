@@ -10,6 +10,7 @@ import type { BulkJob } from "./batching/bulk.ts";
 import { createKeyedSemaphore, type KeyedSemaphore } from "./batching/keyed-semaphore.ts";
 import { Scheduler } from "./batching/scheduler.ts";
 import { writeClaims, type ClaimJob } from "./claims/pipeline.ts";
+import { RecentCoupons } from "./claims/recent-coupons.ts";
 import { createStrategy, type Strategy } from "./claims/strategies.ts";
 import { createRecentCodes, type RecentCodes } from "./codes/look-up.ts";
 import { writeCouponEdits } from "./coupons/pipeline.ts";
@@ -54,6 +55,7 @@ export function createServices(
   const options = {
     db,
     metrics,
+    recentCoupons: new RecentCoupons(),
     // One stuck coupon's queue must leave room for the others.
     maxQueue: Math.ceil(config.COUPOND_MAX_IN_FLIGHT * 0.75),
     lockTimeoutMs: config.COUPOND_LOCK_TIMEOUT_MS,

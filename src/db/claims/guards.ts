@@ -3,8 +3,10 @@ import type { Claim } from "../../domain/claim.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import type { Changes, StockMove } from "../../domain/changes.ts";
 import type { PoolCode } from "../../domain/pool.ts";
+import { CLOCK_TOLERANCE_MS } from "../../domain/snapshot.ts";
 import { Prisma } from "../generated/client.ts";
 import { jsonb, textArray } from "../sql.ts";
+import { HAS_CLAIMED } from "./conditions.ts";
 import { CHANGING_COLUMNS, CHANGING_TYPES, toChangedColumns } from "./rows.ts";
 
 const { sql } = Prisma;
@@ -15,7 +17,7 @@ const { sql } = Prisma;
  * A unit that another writer has just given back fails the guard, before it can break the constraint.
  * Each row is a `Drift`: not the version and the stock, but how far other writers had moved them.
  */
-export function moveStock(unsorted: StockMove[], now: number): Prisma.Sql {
+export function moveStock(unsorted: StockMove[], now: number, onlyIf: Prisma.Sql): Prisma.Sql {
   const moves = unsorted.toSorted((a, b) => (a.before.id < b.before.id ? -1 : 1));
   const after = ({ states }: StockMove): Coupon => states.at(-1) as Coupon;
   const column = (read: (move: StockMove) => string | number | null): Prisma.Sql =>
@@ -38,10 +40,24 @@ export function moveStock(unsorted: StockMove[], now: number): Prisma.Sql {
       ${column((move) => asJson(after(move).usage))}::jsonb[]
     ) AS move(coupon_id, seen_version, seen_stock, seen_field_versions, needs, exact, units, changes,
               new_pool, new_usage)
-    WHERE id BETWEEN coupon_id AND coupon_id
+    WHERE ${onlyIf} AND id BETWEEN coupon_id AND coupon_id
       AND field_versions = seen_field_versions AND stock >= needs AND stock - units <= quantity
       AND (version = seen_version OR NOT exact)
     RETURNING id, version - changes - seen_version AS version, stock + units - seen_stock AS stock`;
+}
+
+/**
+ * What a predicted snapshot assumes beyond the guard of its stock moves: the time, and that its users
+ * have never claimed these coupons. Unique indexes would miss a claim from under an earlier limit.
+ */
+export function predictionHolds({ now, created }: Changes): Prisma.Sql {
+  const claims = [...created.values()];
+  return sql`
+    floor(date_part('epoch', clock_timestamp()) * 1000) - ${now} BETWEEN 0 AND ${CLOCK_TOLERANCE_MS}
+    AND NOT EXISTS (
+      SELECT FROM unnest(
+        ${textArray(claims.map(({ couponId }) => couponId))}, ${textArray(claims.map(({ userId }) => userId))}
+      ) AS asked("couponId", "userId") WHERE ${HAS_CLAIMED})`;
 }
 
 /** Guarded on each claim's version, and on its user, which erasure changes under the same version. */

@@ -18,17 +18,29 @@ import { CHANGING_COLUMNS, CHANGING_TYPES, toChangedColumns } from "./rows.ts";
 
 const { sql, join, raw } = Prisma;
 
+interface Options {
+  /** The coupons whose stock this transaction has already moved. */
+  alreadyMoved?: ReadonlySet<string>;
+  /** For a batch of new claims only. It is tested before any lock is taken. */
+  precondition?: Prisma.Sql;
+}
+
+export interface Committed {
+  drifts: Drift[];
+  now: number;
+}
+
 /**
  * Writes a batch in one statement and commits it. If any guard fails, nothing is written and this
- * throws Contention. `alreadyMoved` names the coupons whose stock this transaction has already moved.
+ * throws Contention. If the precondition does, it gives undefined, and the database logs no error.
  */
 export async function commitChanges(
   tx: Transaction,
   changes: Changes,
-  alreadyMoved: ReadonlySet<string>,
-): Promise<Drift[]> {
+  { alreadyMoved, precondition = sql`true` }: Options,
+): Promise<Committed | undefined> {
   const { created, updated, events, knownClaimsByOrder, now } = changes;
-  const moves = [...changes.moves.values()].filter(({ before }) => !alreadyMoved.has(before.id));
+  const moves = [...changes.moves.values()].filter(({ before }) => !alreadyMoved?.has(before.id));
   // The guard of a move covers a pause and a new budget, and that of an update covers a replay.
   const unmoved = (ids: Set<string>): string[] => [...ids].filter((id) => !changes.moves.has(id));
   const mustBeUnpaused = unmoved(changes.mustBeUnpaused);
@@ -39,9 +51,10 @@ export async function commitChanges(
   const takesOrder = ({ before, after }: (typeof updates)[number]): boolean =>
     orderOf(after) !== undefined && orderOf(after) !== orderOf(before);
 
-  const ctes: Prisma.Sql[] = [];
+  const ctes = [sql`precondition AS MATERIALIZED (SELECT ${precondition} AS holds)`];
+  const holds = sql`(SELECT holds FROM precondition)`;
   // PostgreSQL works this out from left to right, which is therefore the order of steps and locks.
-  const conditions = [sql`true`];
+  const conditions = [holds];
   function guard<Item>(name: string, items: Item[], step: (items: Item[]) => Prisma.Sql): void {
     if (items.length === 0) return;
     ctes.push(sql`${raw(name)} AS (${step(items)})`);
@@ -49,7 +62,7 @@ export async function commitChanges(
       sql`require_no_conflict((SELECT count(*) FROM ${raw(name)}) = ${items.length})`,
     );
   }
-  guard("moved", moves, (moves) => moveStock(moves, now));
+  guard("moved", moves, (moves) => moveStock(moves, now, holds));
   guard("unpaused", mustBeUnpaused, findUnpaused);
   guard("unbudgeted", mustHaveNoBudget, findUnbudgeted);
   guard("coded", [...changes.poolCodes.values()], updatePoolCodes);
@@ -71,7 +84,7 @@ export async function commitChanges(
   if (created.size > 0) ctes.push(sql`inserted AS (${insertClaims(changes)})`);
   if (events.length > 0) ctes.push(sql`outbox AS (${insertEvents(changes)})`);
 
-  const { rows } = await tx.commitWith<{ drifts: Record<string, Drift> | null }>(
+  const found = await tx.commitWith<{ drifts: Record<string, Drift> | null }>(
     sql`SELECT drifts FROM guard WHERE passed`,
     {
       before:
@@ -80,7 +93,8 @@ export async function commitChanges(
       after: knownClaimsByOrder.size > 0 ? requireNoNewReversal(changes) : undefined,
     },
   );
-  return Object.values(rows[0]?.drifts ?? {});
+  const [row] = found.rows;
+  return row && { drifts: Object.values(row.drifts ?? {}), now: found.now };
 }
 
 /** Unique indexes are the guard on users' limits, on idempotency keys and on orders. */

@@ -1,61 +1,104 @@
-// The one way to change claims: read a snapshot, decide, and make one guarded write.
+// The one way to change claims: read or predict a snapshot, decide, and make one guarded write.
+import { predictionHolds } from "../../db/claims/guards.ts";
 import { readSnapshot } from "../../db/claims/read-snapshot.ts";
 import { takeStock } from "../../db/claims/take-stock.ts";
-import { commitChanges } from "../../db/claims/write-changes.ts";
+import { commitChanges, type Committed } from "../../db/claims/write-changes.ts";
 import type { Database, Session } from "../../db/database.ts";
 import { lockRows } from "../../db/locks.ts";
 import type { Transaction } from "../../db/transaction.ts";
 import { rebase, type Changes } from "../../domain/changes.ts";
 import { decide, rollBack, type ClaimRequest, type Decision } from "../../domain/decide-claims.ts";
-import type { ClaimResult } from "../../domain/result.ts";
+import { Contention, LockTimeout } from "../../domain/fault.ts";
+import { isRefusal, type ClaimResult } from "../../domain/result.ts";
+import type { Snapshot } from "../../domain/snapshot.ts";
 import type { Metrics } from "../../telemetry/metrics.ts";
-import { byJob, mustRollBack, type BulkJob } from "../batching/bulk.ts";
+import { byJob, mustRollBack, requestsOf, type BulkJob } from "../batching/bulk.ts";
 import { withRowsLocked } from "../batching/lock-first.ts";
 import type { Locking } from "../batching/scheduler.ts";
+import type { RecentCoupons } from "./recent-coupons.ts";
 
 export interface ClaimJob extends BulkJob<ClaimRequest> {
   /** Its stock is taken by Prisma's `updateMany`, guarded on the very version that was read. */
   viaUpdateMany?: boolean;
 }
 
+export interface ClaimStore {
+  db: Database;
+  metrics: Metrics;
+  recentCoupons: RecentCoupons;
+}
+
 /** Gives each job its results, or throws Contention, having written nothing. */
 export async function writeClaims(
-  store: { db: Database; metrics: Metrics },
+  store: ClaimStore,
   jobs: ClaimJob[],
   locking: Locking,
 ): Promise<ClaimResult[][]> {
+  const { db, recentCoupons } = store;
+  const requests = requestsOf(jobs);
   if (locking.lockFirst) {
-    const lock = (tx: Transaction): Promise<void> =>
-      lockRows(
-        tx,
-        jobs.flatMap(({ rows }) => rows),
-      );
+    const rows = jobs.flatMap((job) => job.rows);
+    const lock = (tx: Transaction): Promise<void> => lockRows(tx, rows);
     return withRowsLocked(store, locking, lock, async (tx) => {
-      const { results, changes } = await readAndDecide(tx, jobs);
+      const { results, changes } = decideJobs(await readSnapshot(tx, requests), jobs, requests);
       if (needsCommit(changes)) await commit(tx, jobs, changes);
       return byJob(jobs, results);
     });
   }
+
+  const predicted = !jobs.some((job) => job.viaUpdateMany) && recentCoupons.predict(requests);
+  if (predicted) {
+    const decision = decideJobs(predicted, jobs, requests);
+    if (await commitPrediction(store, decision, locking)) return byJob(jobs, decision.results);
+  }
+
   // The read takes no lock, so a refusal costs neither a lock nor a write.
-  const { results, changes } = await readAndDecide(store.db, jobs);
+  const snapshot = await readSnapshot(db, requests);
+  const { results, changes } = decideJobs(snapshot, jobs, requests);
+  // A wrong prediction wastes a round trip, so one is made only after a batch that it would have fitted.
+  const isPredictable = !predicted && snapshot.allowances.size === 0 && !results.some(isRefusal);
+  if (!isPredictable) recentCoupons.forget(snapshot);
   if (needsCommit(changes)) {
-    await store.db.transaction((tx) => commit(tx, jobs, changes), locking.timeoutMs);
+    const now = await db.transaction((tx) => commit(tx, jobs, changes), locking.timeoutMs);
+    if (isPredictable) recentCoupons.remember(changes, now);
   }
   return byJob(jobs, results);
 }
 
-async function readAndDecide(db: Session, jobs: ClaimJob[]): Promise<Decision> {
-  const requests = jobs.flatMap((job) => job.requests);
-  const snapshot = await readSnapshot(db, requests);
+function decideJobs(snapshot: Snapshot, jobs: ClaimJob[], requests: ClaimRequest[]): Decision {
   const decision = decide(snapshot, requests);
   return mustRollBack(jobs, decision.results) ? rollBack(snapshot, requests, decision) : decision;
+}
+
+/** False if nothing was written. The write cannot vouch for a refusal, so that needs a read. */
+async function commitPrediction(
+  { db, recentCoupons }: ClaimStore,
+  { results, changes }: Decision,
+  { timeoutMs }: Locking,
+): Promise<boolean> {
+  if (results.some(isRefusal)) return false;
+  try {
+    const precondition = predictionHolds(changes);
+    const done = await db.transaction(
+      (tx) => commitChanges(tx, changes, { precondition }),
+      timeoutMs,
+    );
+    if (!done) return false;
+    rebase(changes, done.drifts);
+    recentCoupons.remember(changes, done.now);
+    return true;
+  } catch (error) {
+    if (error instanceof Contention && !(error instanceof LockTimeout)) return false;
+    throw error;
+  }
 }
 
 function needsCommit({ events, replayed }: Changes): boolean {
   return events.length > 0 || replayed.size > 0;
 }
 
-async function commit(tx: Transaction, jobs: ClaimJob[], changes: Changes): Promise<void> {
+/** Gives the database's time. */
+async function commit(tx: Transaction, jobs: ClaimJob[], changes: Changes): Promise<number> {
   const { moves } = changes;
   const byPrisma = new Set(jobs.filter((job) => job.viaUpdateMany).flatMap((job) => job.rows));
   // With more than one statement, only this keeps the locks in order.
@@ -64,5 +107,9 @@ async function commit(tx: Transaction, jobs: ClaimJob[], changes: Changes): Prom
     const move = moves.get(id);
     if (move) await takeStock(tx, move);
   }
-  rebase(changes, await commitChanges(tx, changes, byPrisma));
+  const { drifts, now } = (await commitChanges(tx, changes, {
+    alreadyMoved: byPrisma,
+  })) as Committed;
+  rebase(changes, drifts);
+  return now;
 }

@@ -1,7 +1,6 @@
 // What orders concurrent claims on one coupon. A strategy affects speed alone: all of them use the
 // one pipeline, and the promises rest on its guarded write.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Database } from "../../db/database.ts";
 import { Contention, LockTimeout } from "../../domain/fault.ts";
 import type { ClaimResult } from "../../domain/result.ts";
 import type { Redis } from "../../redis/connect.ts";
@@ -9,7 +8,7 @@ import { tryLease } from "../../redis/lock.ts";
 import { createKeyedSemaphore } from "../batching/keyed-semaphore.ts";
 import { BRIEF_WAIT_MS } from "../batching/run-batch.ts";
 import type { QueueOptions, Scheduler } from "../batching/scheduler.ts";
-import { writeClaims, type ClaimJob } from "./pipeline.ts";
+import { writeClaims, type ClaimJob, type ClaimStore } from "./pipeline.ts";
 
 export const STRATEGY_NAMES = [
   "batch",
@@ -25,8 +24,7 @@ type StrategyName = (typeof STRATEGY_NAMES)[number];
 /** Takes a job of one claim. */
 export type Strategy = (job: ClaimJob) => Promise<ClaimResult[]>;
 
-interface Options extends QueueOptions {
-  db: Database;
+interface Options extends QueueOptions, ClaimStore {
   claimWrites: Scheduler<ClaimJob, ClaimResult[]>;
   redis: Redis | undefined;
   leaseMs: number;

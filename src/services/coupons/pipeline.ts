@@ -8,7 +8,7 @@ import type { Coupon } from "../../domain/coupon.ts";
 import { decideEdits, type Edit } from "../../domain/decide-edits.ts";
 import { rolledBack, type CouponResult } from "../../domain/result.ts";
 import { missingFromRecount, setsLimits, type RecountRequest } from "../../domain/usage.ts";
-import { byJob, mustRollBack, type BulkJob } from "../batching/bulk.ts";
+import { byJob, mustRollBack, requestsOf, type BulkJob } from "../batching/bulk.ts";
 import { withRowsLocked } from "../batching/lock-first.ts";
 import type { Locking } from "../batching/scheduler.ts";
 import type { Services } from "../services.ts";
@@ -19,7 +19,7 @@ export function writeCouponEdits(
   jobs: BulkJob<Edit>[],
   locking: Locking,
 ): Promise<CouponResult[][]> {
-  const edits = jobs.flatMap(({ requests }) => requests);
+  const edits = requestsOf(jobs);
   const ids = new Set(edits.map(({ id }) => id));
   async function lock(tx: Transaction): ReturnType<typeof lockCoupons> {
     const stopsCheckout = edits.some(

@@ -1,0 +1,66 @@
+// In a rush, a batch's snapshot is nearly always what the last batch left behind, with users who are
+// new. Predicting it saves the read. The write checks the prediction, so an entry is only a hint.
+import type { Changes } from "../../domain/changes.ts";
+import { copyCoupon, hasCounters, obstacleToClaim, type Coupon } from "../../domain/coupon.ts";
+import type { ClaimRequest } from "../../domain/decide-claims.ts";
+import { CLOCK_TOLERANCE_MS, type Snapshot } from "../../domain/snapshot.ts";
+
+/** Then all are read again. It bounds the clocks' drift, and how long a change by hand goes unseen. */
+const LIFETIME_MS = 5_000;
+const MOST_COUPONS = 2_000;
+const NONE = new Map<string, never>();
+
+export class RecentCoupons {
+  readonly #coupons = new Map<string, Coupon>();
+  #expiresAt = 0;
+  /** The database's clock less `performance.now()`. Every reading arrives late, so the highest is best. */
+  #clockOffset = -Infinity;
+
+  /** The snapshot that a read would give, if the users are new and nobody else has written since. */
+  predict(requests: readonly ClaimRequest[]): Snapshot | undefined {
+    this.#expire();
+    const now = Math.floor(performance.now() + this.#clockOffset);
+    const coupons = new Map<string, Coupon>();
+    for (const request of requests) {
+      if (request.kind !== "issue" || request.poolKey) return undefined;
+      if (coupons.has(request.couponId)) continue;
+      const known = this.#coupons.get(request.couponId);
+      if (!known) return undefined;
+      const coupon = copyCoupon(known);
+      coupon.asOf = now + CLOCK_TOLERANCE_MS;
+      if (obstacleToClaim(coupon)) return undefined;
+      coupon.asOf = now;
+      coupons.set(coupon.id, coupon);
+    }
+    return {
+      now,
+      coupons,
+      claims: NONE,
+      allowances: NONE,
+      userCounts: NONE,
+      poolCodes: NONE,
+      nextCodes: NONE,
+    };
+  }
+
+  /** Takes the coupons as a committed batch has left them, and the database's time at its end. */
+  remember({ moves }: Changes, now: number): void {
+    this.#expire();
+    this.#clockOffset = Math.max(this.#clockOffset, now - performance.now());
+    for (const [id, { before, states }] of moves) {
+      const hasRoom = this.#coupons.size < MOST_COUPONS || this.#coupons.has(id);
+      if (hasRoom && !hasCounters(before)) this.#coupons.set(id, states.at(-1) as Coupon);
+    }
+  }
+
+  forget({ coupons }: Snapshot): void {
+    for (const id of coupons.keys()) this.#coupons.delete(id);
+  }
+
+  #expire(): void {
+    if (performance.now() < this.#expiresAt) return;
+    this.#coupons.clear();
+    this.#expiresAt = performance.now() + LIFETIME_MS;
+    this.#clockOffset = -Infinity;
+  }
+}
