@@ -28,9 +28,15 @@ export interface Holder {
   userId: string;
 }
 
+let latest = { couponId: "", userId: "", text: "\n" };
+
 /** Ids hold no line feed, so no two pairs give the same text. */
 export function holderOf({ couponId, userId }: Holder): string {
-  return `${couponId}\n${userId}`;
+  // One claim asks five times. Given the same string, V8 hashes it once.
+  if (userId !== latest.userId || couponId !== latest.couponId) {
+    latest = { couponId, userId, text: `${couponId}\n${userId}` };
+  }
+  return latest.text;
 }
 
 export function retryOf(holder: Holder, idempotencyKey: string): string {

@@ -13,7 +13,7 @@ import type { Variables } from "./limits/cost.ts";
 export type Compiled = (
   context: object,
   variables: Variables,
-) => Promise<ExecutionResult | undefined>;
+) => ExecutionResult | Promise<ExecutionResult> | undefined;
 
 const LONGEST_SOURCE = 8_000;
 
@@ -30,12 +30,12 @@ export function compile(
     .flatMap((it) => (it.kind === Kind.OPERATION_DEFINITION && it.variableDefinitions) || [])
     .flatMap(({ variable, defaultValue }) => (defaultValue ? variable.name.value : []));
 
-  return async (context, variables) => {
+  return (context, variables) => {
     // A variable with a default may stand where null may not, and graphql-jit lets the null in.
     if (defaulted.some((name) => variables?.[name] === null)) return undefined;
-    const result = await compiled.query(undefined, context, variables);
+    const result = compiled.query(undefined, context, variables);
     // No data means bad variables. graphql-js gives the words for that, so that they never vary.
-    return "data" in result ? result : undefined;
+    return result instanceof Promise || "data" in result ? result : undefined;
   };
 }
 

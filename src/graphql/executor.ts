@@ -41,8 +41,8 @@ export function executorPlugin({
   const listener: GraphQLRequestListener<ApolloContext> = {
     async responseForOperation({ contextValue: { context } }) {
       const { operation, variables } = context.prepared;
-      const { data, errors } =
-        (await operation.compiled?.(context, variables)) ?? (await interpret(context));
+      const { data, errors } = await (operation.compiled?.(context, variables) ??
+        interpret(context));
       const shown = errors?.map((error) => formatError(error, context.trace));
       const isMutation = operation.type === OperationTypeNode.MUTATION;
       const singleResult = { data, errors: isMutation ? shown?.map(noteIfMutationRan) : shown };

@@ -11,10 +11,13 @@ export interface Connections {
   add(socket: Socket): void;
   /** Notes who is using the connection. It stays with its first user, until it carries a key. */
   identify(socket: Socket, caller: Caller): void;
+  /** Closes those that have sent nothing since the last call. */
+  closeIdle(): void;
 }
 
 export function createConnections(capacity: number): Connections {
   const open = new Set<Socket>();
+  const bytesAtLastCheck = new WeakMap<Socket, number>();
   const anonymous = new Set<Socket>();
   const userOf = new Map<Socket, string>();
   const byUser = new Map<string, Set<Socket>>();
@@ -57,6 +60,12 @@ export function createConnections(capacity: number): Connections {
       if (caller.role !== "user" || !anonymous.delete(socket)) return;
       userOf.set(socket, caller.userId);
       byUser.set(caller.userId, (byUser.get(caller.userId) ?? new Set()).add(socket));
+    },
+    closeIdle() {
+      for (const socket of open) {
+        if (bytesAtLastCheck.get(socket) === socket.bytesRead) socket.destroy();
+        bytesAtLastCheck.set(socket, socket.bytesRead);
+      }
     },
   };
 }

@@ -1,13 +1,18 @@
 import { hash } from "node:crypto";
 import type { Context, Versioned } from "../graphql/context.ts";
+import { uniqueId } from "./trace.ts";
 
 /** The quoted part of a tag, whether or not `W/` marks it as weak. */
 const TAG = /"[^"]*"/g;
 const OWN_TAG = /^"(\w+)\.(\d{1,10})\.[\w-]+"$/;
 
-/** The id and version serve If-Match. The digest makes the tag differ whenever the body does. */
-export function etagOf({ id, version }: Versioned, body: string): string {
-  return `"${id}.${version}.${hash("sha1", body, "base64url").slice(0, 16)}"`;
+/**
+ * The id and version serve If-Match, and the rest makes the tag differ whenever the body does. For a
+ * query that is a digest. Nothing caches a mutation's answer, so its tag is simply new each time.
+ */
+export function etagOf({ id, version }: Versioned, queryBody: string | undefined): string {
+  const rest = queryBody ? hash("sha1", queryBody, "base64url").slice(0, 16) : uniqueId();
+  return `"${id}.${version}.${rest}"`;
 }
 
 /**

@@ -90,7 +90,8 @@ export async function answerGraphql(
 
   const reply = toReply(result);
   if (!resource || !prepared.operation.onlyField || result.errors) return reply;
-  const etag = etagOf(resource, reply.body);
+  const isQuery = prepared.operation.type === OperationTypeNode.QUERY;
+  const etag = etagOf(resource, isQuery ? reply.body : undefined);
   const unchanged = isListed(etag, request.headers["if-none-match"]);
   return { status: unchanged ? 304 : 200, headers: { etag }, body: reply.body };
 }

@@ -125,7 +125,7 @@ export function createHandler(routes: Routes): Handler {
     }
     const exchange: Exchange = { request, response, trace: traceOf(request), caller: NOBODY };
     const { url = "" } = request;
-    const [path = ""] = url.split("?", 1);
+    const [path = ""] = url === "/graphql" ? [url] : url.split("?", 1);
     const handled =
       path === "/graphql" ? graphql(exchange, url.slice(path.length + 1)) : other(exchange, path);
     return handled.catch((error: unknown) => {

@@ -67,7 +67,7 @@ export async function listen(handle: Handler, options: ListenOptions): Promise<L
       headersTimeout: clientTimeoutMs,
       requestTimeout: clientTimeoutMs,
       connectionsCheckingInterval: Math.ceil(clientTimeoutMs / 10),
-      // It would make two timers for each request, and `timeout` below does its job.
+      // It would make two timers for each request, and `idleCheck` below does its job.
       keepAliveTimeout: 0,
     },
     (request, response) => {
@@ -75,7 +75,6 @@ export async function listen(handle: Handler, options: ListenOptions): Promise<L
       void handle(request, response).then(onAnswered);
     },
   );
-  server.timeout = KEEP_ALIVE_MS;
   // Thousands of tiny headers would take many times the 16 KiB that they are sent in.
   server.maxHeadersCount = 200;
   server.on("connection", connections.add);
@@ -84,10 +83,14 @@ export async function listen(handle: Handler, options: ListenOptions): Promise<L
     throw new OperatorError(`Cannot listen, so check HOST and PORT: ${error.message}`);
   });
 
+  // `server.timeout` would move a timer at every read and write.
+  const idleCheck = setInterval(connections.closeIdle, KEEP_ALIVE_MS).unref();
+
   return {
     server,
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async close() {
+      clearInterval(idleCheck);
       const closed = once(server.close(), "close");
       const deadline = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
       await drained();

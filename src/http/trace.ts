@@ -13,7 +13,7 @@ const PROCESS_ID = nanoid(8);
 /** Takes the request's own id and trace context if they are well formed, and else makes an id. */
 export function traceOf({ headers }: IncomingMessage): Trace {
   return {
-    requestId: matching(REQUEST_ID, headers["x-request-id"]) ?? PROCESS_ID + random() + random(),
+    requestId: matching(REQUEST_ID, headers["x-request-id"]) ?? uniqueId(),
     traceparent: matching(TRACEPARENT, headers.traceparent),
   };
 }
@@ -23,6 +23,10 @@ function matching(pattern: RegExp, header: string | string[] | undefined): strin
 }
 
 /** An id need not be secret. A counter, though, would tell every caller how busy the shop is. */
+export function uniqueId(): string {
+  return PROCESS_ID + random() + random();
+}
+
 function random(): string {
   return ((Math.random() * 2 ** 30) | 0).toString(32);
 }

@@ -25,7 +25,7 @@ export async function claimCoupon(
   authorise(caller, "claim");
   await limitMutations(caller, 1);
   const request = toRequest(caller, input);
-  return isRefusal(request) ? request : onlyResult(submitClaim(jobOnCoupon(request)));
+  return isRefusal(request) ? request : await onlyResult(submitClaim(jobOnCoupon(request)));
 }
 
 export function jobOnCoupon(request: IssueRequest | CodeRequest): ClaimJob {

@@ -8,7 +8,7 @@ import { lockRows } from "../../db/locks.ts";
 import type { Transaction } from "../../db/transaction.ts";
 import { rebase, type Changes } from "../../domain/changes.ts";
 import { decide, rollBack, type ClaimRequest, type Decision } from "../../domain/decide-claims.ts";
-import { Contention, LockTimeout } from "../../domain/fault.ts";
+import { Contention, LockTimeout, Rejection } from "../../domain/fault.ts";
 import { isRefusal, type ClaimResult } from "../../domain/result.ts";
 import type { Snapshot } from "../../domain/snapshot.ts";
 import type { Metrics } from "../../telemetry/metrics.ts";
@@ -88,7 +88,8 @@ async function commitPrediction(
     recentCoupons.remember(changes, done.now);
     return true;
   } catch (error) {
-    if (error instanceof Contention && !(error instanceof LockTimeout)) return false;
+    const isRolledBack = error instanceof Contention || error instanceof Rejection;
+    if (isRolledBack && !(error instanceof LockTimeout)) return false;
     throw error;
   }
 }
