@@ -57,10 +57,13 @@ export async function answerGraphql(
   const { services, authenticate, prepare, apollo, connections, buffers, inFlight } = endpoint;
   const { request, trace } = exchange;
   await afterSocketReads();
-  const caller = (exchange.caller = await authenticate(request.headers.authorization));
+  // The credential and the body are nearly always at hand, and an `await` takes time even then.
+  const found = authenticate(request.headers.authorization);
+  const caller = (exchange.caller = found instanceof Promise ? await found : found);
   connections.identify(request.socket, caller);
 
-  const body = request.method === "POST" ? await readBody(request, caller, buffers) : undefined;
+  const read = request.method === "POST" ? readBody(request, caller, buffers) : undefined;
+  const body = read instanceof Promise ? await read : read;
   // A body can take longer to arrive than a revoked key may live.
   const keyId = storedKeyId(caller);
   if (keyId) await services.activeKeys.confirm(keyId);

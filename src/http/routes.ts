@@ -50,7 +50,7 @@ export function createHandler(routes: Routes): Handler {
     } catch (error) {
       reply = toFailure(exchange, error);
     }
-    services.metrics.responses.inc({ status: reply.status });
+    services.metrics.countResponse(reply.status);
     // Asks a proxy to leave the body, and so the ETag, as it is.
     reply.headers["cache-control"] =
       method === "POST" ? "no-transform" : "private, no-cache, no-transform";

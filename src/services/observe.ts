@@ -3,20 +3,19 @@ import { isRefusal, type Result } from "../domain/result.ts";
 import { sampled, type Logger, type Trace } from "../telemetry/log.ts";
 import type { Metrics } from "../telemetry/metrics.ts";
 
-/** Runs a mutation and records how it went. */
-export type Observe = <Outcome extends Result | Result[]>(
-  mutation: string,
-  trace: Trace,
-  run: () => Promise<Outcome>,
-) => Promise<Outcome>;
+/** Records how a mutation went. `start` is when it began, by `performance.now()`. */
+export interface Observer {
+  answered(mutation: string, start: number, outcome: Result | Result[], trace: Trace): void;
+  failed(mutation: string, start: number, error: unknown): void;
+}
 
-export function createObserver(metrics: Metrics, log: Logger): Observe {
+export function createObserver(metrics: Metrics, log: Logger): Observer {
   const logConflict = sampled((fields) => log.info(fields, "conflict"));
 
   function record(mutation: string, trace: Trace, result: Result): void {
     const success = result.kind === "claim" && result.replayed ? "REPLAYED" : "OK";
     const code = isRefusal(result) ? result.code : success;
-    metrics.outcomes.inc({ mutation, code });
+    metrics.countOutcome(mutation, code);
     if (result.kind !== "conflict") return;
     if (code === "VERSION_CONFLICT" || code === "CONTENDED") metrics.conflicts.inc({ mutation });
     const { current } = result;
@@ -30,19 +29,18 @@ export function createObserver(metrics: Metrics, log: Logger): Observe {
     });
   }
 
-  return async (mutation, trace, run) => {
-    const start = performance.now();
-    try {
-      const outcome = await run();
-      for (const result of Array.isArray(outcome) ? outcome : [outcome])
-        record(mutation, trace, result);
-      return outcome;
-    } catch (error) {
-      const code = error instanceof Fault ? error.code : "INTERNAL_SERVER_ERROR";
-      metrics.outcomes.inc({ mutation, code });
-      throw error;
-    } finally {
-      metrics.latency.observe({ mutation }, (performance.now() - start) / 1000);
-    }
+  const time = (mutation: string, start: number): void =>
+    metrics.latency.observe({ mutation }, (performance.now() - start) / 1000);
+
+  return {
+    answered(mutation, start, outcome, trace) {
+      const results = Array.isArray(outcome) ? outcome : [outcome];
+      for (const result of results) record(mutation, trace, result);
+      time(mutation, start);
+    },
+    failed(mutation, start, error) {
+      metrics.countOutcome(mutation, error instanceof Fault ? error.code : "INTERNAL_SERVER_ERROR");
+      time(mutation, start);
+    },
   };
 }

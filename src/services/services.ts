@@ -19,7 +19,7 @@ import { createSubscriptionQuota, type SubscriptionQuota } from "./coupons/watch
 import { createActiveKeys, type ActiveKeys } from "./keys/active-keys.ts";
 import { createActorNames, type ActorName } from "./keys/actor-names.ts";
 import { createLoaders, type Loaders } from "./loaders.ts";
-import { createObserver, type Observe } from "./observe.ts";
+import { createObserver, type Observer } from "./observe.ts";
 import { createRateLimit, type RateLimit } from "./rate-limit.ts";
 
 /** The long-lived parts. Each use case takes those that it needs, a caller and its arguments. */
@@ -39,7 +39,7 @@ export interface Services {
   mutex: KeyedSemaphore;
   limitMutations: RateLimit;
   limitWrongCodes: RateLimit;
-  observe: Observe;
+  observer: Observer;
   /** Those whom the coupon poll keeps up to date. */
   subscribers: Set<Subscriber>;
   subscriptionQuota: SubscriptionQuota;
@@ -88,7 +88,7 @@ export function createServices(
     mutex: createKeyedSemaphore(1, options),
     limitMutations: createRateLimit("mutations", config.COUPOND_USER_MUTATIONS_PER_MINUTE, redis),
     limitWrongCodes: createRateLimit("wrong codes", config.COUPOND_WRONG_CODES_PER_MINUTE, redis),
-    observe: createObserver(metrics, log),
+    observer: createObserver(metrics, log),
     subscribers: new Set(),
     subscriptionQuota: createSubscriptionQuota(config.COUPOND_MAX_SUBSCRIPTIONS, metrics),
   };

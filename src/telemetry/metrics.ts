@@ -10,8 +10,8 @@ import {
 /** Every label takes its values from a fixed set: never an id, nor text from a client. */
 export interface Metrics {
   registry: Registry;
-  responses: Counter<"status">;
-  outcomes: Counter<"mutation" | "code">;
+  countResponse(status: number): void;
+  countOutcome(mutation: string, code: string): void;
   conflicts: Counter<"mutation">;
   latency: Histogram<"mutation">;
   retries: Counter;
@@ -34,16 +34,36 @@ export function createMetrics(): Metrics {
     help,
     registers: [registry],
   });
+
+  // Every request moves these two. Counting in maps until a scrape saves 1 µs of building label keys.
+  const responses = new Map<number, number>();
+  const outcomes = new Map<string, Map<string, number>>();
+  new Counter({
+    ...named("responses_total", "Answers to GraphQL requests, by HTTP status."),
+    labelNames: ["status"],
+    collect() {
+      responses.forEach((count, status) => this.inc({ status }, count));
+      responses.clear();
+    },
+  });
+  new Counter({
+    ...named("mutations_total", "Results of mutations and bulk items: OK, REPLAYED or a code."),
+    labelNames: ["mutation", "code"],
+    collect() {
+      for (const [mutation, byCode] of outcomes) {
+        byCode.forEach((count, code) => this.inc({ mutation, code }, count));
+      }
+      outcomes.clear();
+    },
+  });
+
   return {
     registry,
-    responses: new Counter({
-      ...named("responses_total", "Answers to GraphQL requests, by HTTP status."),
-      labelNames: ["status"],
-    }),
-    outcomes: new Counter({
-      ...named("mutations_total", "Results of mutations and bulk items: OK, REPLAYED or a code."),
-      labelNames: ["mutation", "code"],
-    }),
+    countResponse: (status) => void responses.set(status, (responses.get(status) ?? 0) + 1),
+    countOutcome(mutation, code) {
+      const byCode = outcomes.get(mutation) ?? new Map<string, number>();
+      outcomes.set(mutation, byCode.set(code, (byCode.get(code) ?? 0) + 1));
+    },
     conflicts: new Counter({
       ...named(
         "conflicts_total",

@@ -18,6 +18,12 @@ import { CHANGING_COLUMNS, CHANGING_TYPES, toChangedColumns } from "./rows.ts";
 
 const { sql, join, raw } = Prisma;
 
+/**
+ * A prediction can build on a batch that then fails. This is tested after the update, which has to
+ * wait for that batch and not pass the row over.
+ */
+const IS_NOT_BEHIND = sql`WHERE version >= 0`;
+
 interface Options {
   /** The coupons whose stock this transaction has already moved. */
   alreadyMoved?: ReadonlySet<string>;
@@ -25,7 +31,7 @@ interface Options {
   precondition?: Prisma.Sql;
 }
 
-export interface Committed {
+interface Committed {
   drifts: Drift[];
   now: number;
 }
@@ -55,14 +61,19 @@ export async function commitChanges(
   const holds = sql`(SELECT holds FROM precondition)`;
   // PostgreSQL works this out from left to right, which is therefore the order of steps and locks.
   const conditions = [holds];
-  function guard<Item>(name: string, items: Item[], step: (items: Item[]) => Prisma.Sql): void {
+  function guard<Item>(
+    name: string,
+    items: Item[],
+    step: (items: Item[]) => Prisma.Sql,
+    where = Prisma.empty,
+  ): void {
     if (items.length === 0) return;
     ctes.push(sql`${raw(name)} AS (${step(items)})`);
     conditions.push(
-      sql`require_no_conflict((SELECT count(*) FROM ${raw(name)}) = ${items.length})`,
+      sql`require_no_conflict((SELECT count(*) FROM ${raw(name)} ${where}) = ${items.length})`,
     );
   }
-  guard("moved", moves, (moves) => moveStock(moves, now, holds));
+  guard("moved", moves, (moves) => moveStock(moves, now, holds), IS_NOT_BEHIND);
   guard("unpaused", mustBeUnpaused, findUnpaused);
   guard("unbudgeted", mustHaveNoBudget, findUnbudgeted);
   guard("coded", [...changes.poolCodes.values()], updatePoolCodes);

@@ -1,7 +1,7 @@
 import { createKey, describeViewer, findKeys, revokeKey } from "../../services/keys/manage.ts";
 import { eraseUser } from "../../services/users/erase.ts";
 import type { Resolvers } from "../resolver-types.generated.ts";
-import { mutation } from "./mutation.ts";
+import { mutation } from "../use-case.ts";
 
 /** Keys and the erasure of users. */
 export const administration: Resolvers = {

@@ -1,6 +1,3 @@
-import type { GraphQLResolveInfo } from "graphql";
-import type { Caller } from "../../domain/caller.ts";
-import type { Result } from "../../domain/result.ts";
 import {
   adjustRedemption,
   cancelClaim,
@@ -20,16 +17,8 @@ import {
   updateCoupon,
   updateCoupons,
 } from "../../services/coupons/edit.ts";
-import type { Services } from "../../services/services.ts";
-import type { Context } from "../context.ts";
-import { underIfMatch } from "../if-match.ts";
+import { mutation } from "../use-case.ts";
 import type { MutationResolvers } from "../resolver-types.generated.ts";
-
-type UseCase<Input, Outcome> = (
-  services: Services,
-  caller: Caller,
-  input: Input,
-) => Promise<Outcome>;
 
 export const Mutation: MutationResolvers = {
   createCoupon: mutation(createCoupon),
@@ -52,21 +41,3 @@ export const Mutation: MutationResolvers = {
   reserveCode: mutation(reserveCode),
   redeemCode: mutation(redeemCode),
 };
-
-/** What every mutation shares: If-Match on the way in; the metrics and the ETag on the way out. */
-export function mutation<Input extends object, Outcome extends Result | Result[]>(
-  useCase: UseCase<Input, Outcome>,
-): (root: unknown, input: Input, context: Context, info: GraphQLResolveInfo) => Promise<Outcome> {
-  return async (_, input, context, info) => {
-    const { services, caller, trace, ifMatch, onResource } = context;
-    const run = (input: Input): Promise<Outcome> =>
-      services.observe(info.fieldName, trace, () => useCase(services, caller, input));
-    const outcome = await (ifMatch ? underIfMatch(ifMatch, input, run) : run(input));
-
-    const result: Result | Result[] = outcome;
-    if (Array.isArray(result)) return outcome;
-    if (result.kind === "coupon") onResource?.(result.coupon);
-    if (result.kind === "claim") onResource?.(result.claim);
-    return outcome;
-  };
-}

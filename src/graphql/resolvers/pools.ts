@@ -6,8 +6,8 @@ import { generateCodes } from "../../services/codes/generate.ts";
 import { findCodes } from "../../services/codes/list.ts";
 import { revokeCodes } from "../../services/codes/revoke.ts";
 import type { Resolvers } from "../resolver-types.generated.ts";
-import { mutation } from "./mutation.ts";
-import { connection } from "./types.ts";
+import { mutation } from "../use-case.ts";
+import { connection } from "../connection.ts";
 
 export const pools: Resolvers = {
   Mutation: {

@@ -5,13 +5,12 @@ import { available, couponStatus, issued, type Coupon } from "../../domain/coupo
 import { totalOf } from "../../domain/discount.ts";
 import { cursorOfEvent } from "../../domain/event-cursor.ts";
 import { isId } from "../../domain/id.ts";
-import { encodeCursor } from "../../domain/input/page.ts";
-import type { Page } from "../../domain/page.ts";
 import { currentCounts } from "../../domain/period-limit.ts";
 import { isRetryable, type Result } from "../../domain/result.ts";
 import { couponOf, findClaims } from "../../services/claims/find.ts";
 import { quoteFor } from "../../services/claims/quote.ts";
-import type { PageInfo, Resolvers } from "../resolver-types.generated.ts";
+import { connection } from "../connection.ts";
+import type { Resolvers } from "../resolver-types.generated.ts";
 
 const RESULT_TYPES = {
   coupon: "CouponSuccess",
@@ -38,27 +37,6 @@ const byId = {
   __resolveType: ({ id }: { id: string }): "Coupon" | "Claim" =>
     isId("cpn", id) ? "Coupon" : "Claim",
 };
-
-interface Connection<Item> {
-  edges(page: Page<Item>): { cursor: string; node: Item }[];
-  pageInfo(page: Page<Item>): PageInfo;
-}
-
-export function connection<Item>(cursorText: (item: Item) => string): Connection<Item> {
-  const cursorOf = (item: Item): string => encodeCursor(cursorText(item));
-  return {
-    edges: ({ nodes }) => nodes.map((node) => ({ cursor: cursorOf(node), node })),
-    pageInfo({ nodes, after, hasNextPage }) {
-      const [first, last] = [nodes[0], nodes.at(-1)];
-      return {
-        hasNextPage,
-        hasPreviousPage: after !== null,
-        startCursor: first && cursorOf(first),
-        endCursor: last ? cursorOf(last) : after && encodeCursor(after),
-      };
-    },
-  };
-}
 
 export const types: Resolvers = {
   Node: byId,

@@ -26,7 +26,7 @@ export type RunBatch<Work, Answer> = (
 /** A brief wait outlasts a few ordinary batches, within these bounds. */
 export const BRIEF_WAIT_MS = 50;
 const LONGEST_BRIEF_WAIT_MS = 500;
-const CALLS_PER_TURN = 48;
+const CALLS_PER_TURN = 64;
 
 export function createBatchRunner<Work extends Job<unknown>, Answer>(
   write: WriteBatch<Work, Answer>,

@@ -1,7 +1,7 @@
 // Group commit. Jobs that arrive while a batch is in flight form the next one, so a batch's size
 // follows the load, and no timer delays a lone request.
 //
-// Each row has a lane, with one batch in flight unless a large job follows it. Lanes share a batch,
+// Each row has a lane, with one batch in flight unless a backlog follows it. Lanes share a batch,
 // which waits for a lock only briefly. A row that stays locked for longer is set aside: its jobs wait
 // for it in a batch of their own, which holds no other lock, and only some of the pool's connections
 // may wait in that way.
@@ -53,16 +53,16 @@ interface Lane<Work, Answer> {
 
 const MAX_BATCH = 1_000;
 /**
- * A second batch starts only if the first is slow, as when it waits for a lock or a distant standby.
+ * A second batch starts if the first is slow, as when it waits for a lock or a distant standby.
  * Starting it at once makes batches smaller, which costs 6% of the rate on many coupons.
  */
 const MAX_IN_FLIGHT = 2;
 const SLOW_BATCH_MS = 20;
 /**
- * A job of this many requests is read and decided while its lane's last batch is being written, as
- * if by another instance. That makes bulk claims on one coupon a fifth faster.
+ * It also starts once this many requests wait, even on a row that the first is writing, as another
+ * instance's would. The database then has work while this thread is busy, which gains 3% in a rush.
  */
-const LARGE_JOB = 500;
+const BACKLOG = 70;
 
 export class Scheduler<Work extends Job<unknown>, Answer> {
   readonly #runBatch: RunBatch<Work, Answer>;
@@ -99,6 +99,7 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
       lane.queue.push(entry);
       this.#options.metrics.queueDepth.inc();
       if (lane.queue.length === 1) this.#advance(lane);
+      else this.#scheduleDispatch();
     });
   }
 
@@ -121,9 +122,8 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
   #advance(lane: Lane<Work, Answer>): void {
     const { lockWaits } = this.#options;
     const isLocked = this.#locked.has(lane.row);
-    const isLarge = (lane.queue[0]?.job.requests.length ?? 0) >= LARGE_JOB;
     this.#ready.delete(lane);
-    if (lane.running > 0 && (isLocked || !isLarge || lane.contended)) return;
+    if (lane.running > 0 && (isLocked || lane.contended || lane.queue.length === 0)) return;
     if (lane.queue.length === 0) this.#lanes.delete(lane.row);
     else if (!isLocked) {
       this.#ready.add(lane);
@@ -135,7 +135,7 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
   }
 
   get #canDispatch(): boolean {
-    return this.#inFlight < MAX_IN_FLIGHT && !this.#slowBatchTimer && this.#ready.size > 0;
+    return this.#inFlight < MAX_IN_FLIGHT && this.#ready.size > 0;
   }
 
   /** It waits for the rest of this turn's jobs. */
@@ -150,12 +150,15 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
 
   #dispatch(): void {
     if (!this.#canDispatch) return;
+    // A batch that overlaps waits for its row, so idle lanes go first and without it.
+    const idle = [...this.#ready].filter(({ running }) => running === 0);
+    const candidates = idle.length > 0 ? idle : [...this.#ready];
+    if ((idle.length === 0 || this.#slowBatchTimer) && !hasBacklog(candidates)) return;
+
     const lanes: Lane<Work, Answer>[] = [];
     const batch: Entry<Work, Answer>[] = [];
     let size = 0;
-    // A batch that overlaps waits for its row, so idle lanes go first and without it.
-    const idle = [...this.#ready].filter(({ running }) => running === 0);
-    for (const lane of idle.length > 0 ? idle : this.#ready) {
+    for (const lane of candidates) {
       const { alone } = (lane.queue[0] as Entry<Work, Answer>).job;
       if (alone && lanes.length > 0) continue;
       lanes.push(lane);
@@ -253,4 +256,11 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
       return false;
     });
   }
+}
+
+function hasBacklog(lanes: { queue: { job: Job<unknown> }[] }[]): boolean {
+  let waiting = 0;
+  return lanes.some(({ queue }) =>
+    queue.some(({ job }) => (waiting += job.requests.length) >= BACKLOG),
+  );
 }

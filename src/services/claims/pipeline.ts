@@ -2,7 +2,7 @@
 import { predictionHolds } from "../../db/claims/guards.ts";
 import { readSnapshot } from "../../db/claims/read-snapshot.ts";
 import { takeStock } from "../../db/claims/take-stock.ts";
-import { commitChanges, type Committed } from "../../db/claims/write-changes.ts";
+import { commitChanges } from "../../db/claims/write-changes.ts";
 import type { Database, Session } from "../../db/database.ts";
 import { lockRows } from "../../db/locks.ts";
 import type { Transaction } from "../../db/transaction.ts";
@@ -57,10 +57,10 @@ export async function writeClaims(
   const { results, changes } = decideJobs(snapshot, jobs, requests);
   // A wrong prediction wastes a round trip, so one is made only after a batch that it would have fitted.
   const isPredictable = !predicted && snapshot.allowances.size === 0 && !results.some(isRefusal);
-  if (!isPredictable) recentCoupons.forget(snapshot);
+  if (isPredictable) recentCoupons.remember(changes);
+  else recentCoupons.forget(snapshot);
   if (needsCommit(changes)) {
-    const now = await db.transaction((tx) => commit(tx, jobs, changes), locking.timeoutMs);
-    if (isPredictable) recentCoupons.remember(changes, now);
+    await db.transaction((tx) => commit(tx, jobs, changes), locking.timeoutMs);
   }
   return byJob(jobs, results);
 }
@@ -77,6 +77,7 @@ async function commitPrediction(
   { timeoutMs }: Locking,
 ): Promise<boolean> {
   if (results.some(isRefusal)) return false;
+  recentCoupons.remember(changes);
   try {
     const precondition = predictionHolds(changes);
     const done = await db.transaction(
@@ -85,7 +86,7 @@ async function commitPrediction(
     );
     if (!done) return false;
     rebase(changes, done.drifts);
-    recentCoupons.remember(changes, done.now);
+    recentCoupons.setClock(done.now);
     return true;
   } catch (error) {
     const isRolledBack = error instanceof Contention || error instanceof Rejection;
@@ -98,8 +99,7 @@ function needsCommit({ events, replayed }: Changes): boolean {
   return events.length > 0 || replayed.size > 0;
 }
 
-/** Gives the database's time. */
-async function commit(tx: Transaction, jobs: ClaimJob[], changes: Changes): Promise<number> {
+async function commit(tx: Transaction, jobs: ClaimJob[], changes: Changes): Promise<void> {
   const { moves } = changes;
   const byPrisma = new Set(jobs.filter((job) => job.viaUpdateMany).flatMap((job) => job.rows));
   // With more than one statement, only this keeps the locks in order.
@@ -108,9 +108,6 @@ async function commit(tx: Transaction, jobs: ClaimJob[], changes: Changes): Prom
     const move = moves.get(id);
     if (move) await takeStock(tx, move);
   }
-  const { drifts, now } = (await commitChanges(tx, changes, {
-    alreadyMoved: byPrisma,
-  })) as Committed;
-  rebase(changes, drifts);
-  return now;
+  const done = await commitChanges(tx, changes, { alreadyMoved: byPrisma });
+  rebase(changes, done?.drifts ?? []);
 }

@@ -43,14 +43,17 @@ export class RecentCoupons {
     };
   }
 
-  /** Takes the coupons as a committed batch has left them, and the database's time at its end. */
-  remember({ moves }: Changes, now: number): void {
-    this.#expire();
-    this.#clockOffset = Math.max(this.#clockOffset, now - performance.now());
+  /** Takes the coupons as a batch will leave them, so that the next need not wait for its commit. */
+  remember({ moves, now }: Changes): void {
+    this.setClock(now);
     for (const [id, { before, states }] of moves) {
       const hasRoom = this.#coupons.size < MOST_COUPONS || this.#coupons.has(id);
       if (hasRoom && !hasCounters(before)) this.#coupons.set(id, states.at(-1) as Coupon);
     }
+  }
+
+  setClock(databaseTime: number): void {
+    this.#clockOffset = Math.max(this.#clockOffset, databaseTime - performance.now());
   }
 
   forget({ coupons }: Snapshot): void {
