@@ -6,7 +6,7 @@ import type { PoolCode } from "../../domain/pool.ts";
 import { CLOCK_TOLERANCE_MS } from "../../domain/snapshot.ts";
 import { Prisma } from "../generated/client.ts";
 import { jsonb, textArray } from "../sql.ts";
-import { HAS_CLAIMED } from "./conditions.ts";
+import { claimsOfOrder, HAS_CLAIMED } from "./conditions.ts";
 import { CHANGING_COLUMNS, CHANGING_TYPES, toChangedColumns } from "./rows.ts";
 
 const { sql } = Prisma;
@@ -48,16 +48,20 @@ export function moveStock(unsorted: StockMove[], now: number, onlyIf: Prisma.Sql
 
 /**
  * What a predicted snapshot assumes beyond the guard of its stock moves: the time, and that its users
- * have never claimed these coupons. Unique indexes would miss a claim from under an earlier limit.
+ * and orders are new. Unique indexes would miss a claim from under an earlier limit, or from 0.1.0.
  */
-export function predictionHolds({ now, created }: Changes): Prisma.Sql {
+export function predictionHolds({ now, created, knownClaimsByOrder }: Changes): Prisma.Sql {
   const claims = [...created.values()];
+  const ordersAreNew = (): Prisma.Sql => sql`AND NOT EXISTS (
+    SELECT FROM unnest(${textArray(knownClaimsByOrder.keys())}) AS asked(id),
+      LATERAL (${claimsOfOrder(sql`asked.id`)}) claim)`;
   return sql`
     floor(date_part('epoch', clock_timestamp()) * 1000) - ${now} BETWEEN 0 AND ${CLOCK_TOLERANCE_MS}
     AND NOT EXISTS (
       SELECT FROM unnest(
         ${textArray(claims.map(({ couponId }) => couponId))}, ${textArray(claims.map(({ userId }) => userId))}
-      ) AS asked("couponId", "userId") WHERE ${HAS_CLAIMED})`;
+      ) AS asked("couponId", "userId") WHERE ${HAS_CLAIMED})
+    ${knownClaimsByOrder.size > 0 ? ordersAreNew() : Prisma.empty}`;
 }
 
 /** Guarded on each claim's version, and on its user, which erasure changes under the same version. */

@@ -56,7 +56,8 @@ export async function writeClaims(
   const snapshot = await readSnapshot(db, requests);
   const { results, changes } = decideJobs(snapshot, jobs, requests);
   // A wrong prediction wastes a round trip, so one is made only after a batch that it would have fitted.
-  const isPredictable = !predicted && snapshot.allowances.size === 0 && !results.some(isRefusal);
+  const areAllNew = snapshot.allowances.size + snapshot.claims.size === 0;
+  const isPredictable = !predicted && areAllNew && !results.some(isRefusal);
   if (isPredictable) recentCoupons.remember(changes);
   else recentCoupons.forget(snapshot);
   if (needsCommit(changes)) {

@@ -3,6 +3,8 @@
 import type { Changes } from "../../domain/changes.ts";
 import { copyCoupon, hasCounters, obstacleToClaim, type Coupon } from "../../domain/coupon.ts";
 import type { ClaimRequest } from "../../domain/decide-claims.ts";
+import type { CodeRequest } from "../../domain/decide-code.ts";
+import type { IssueRequest } from "../../domain/decide-issue.ts";
 import { CLOCK_TOLERANCE_MS, type Snapshot } from "../../domain/snapshot.ts";
 
 /** Then all are read again. It bounds the clocks' drift, and how long a change by hand goes unseen. */
@@ -16,13 +18,13 @@ export class RecentCoupons {
   /** The database's clock less `performance.now()`. Every reading arrives late, so the highest is best. */
   #clockOffset = -Infinity;
 
-  /** The snapshot that a read would give, if the users are new and nobody else has written since. */
+  /** The snapshot that a read would give, if the users and orders are new and nobody else has written since. */
   predict(requests: readonly ClaimRequest[]): Snapshot | undefined {
     this.#expire();
     const now = Math.floor(performance.now() + this.#clockOffset);
     const coupons = new Map<string, Coupon>();
     for (const request of requests) {
-      if (request.kind !== "issue" || request.poolKey) return undefined;
+      if (!asksForNewClaim(request)) return undefined;
       if (coupons.has(request.couponId)) continue;
       const known = this.#coupons.get(request.couponId);
       if (!known) return undefined;
@@ -66,4 +68,9 @@ export class RecentCoupons {
     this.#expiresAt = performance.now() + LIFETIME_MS;
     this.#clockOffset = -Infinity;
   }
+}
+
+function asksForNewClaim(request: ClaimRequest): request is IssueRequest | CodeRequest {
+  if (request.kind === "issue") return !request.poolKey;
+  return request.kind === "code" && "promoKey" in request.named;
 }
