@@ -69,7 +69,8 @@ export function onBehalfOf<Given extends { userId?: string | null }>(
   given: Given,
 ): Given {
   if (caller.role !== "user") return given;
-  if ((given.userId ?? caller.userId) === caller.userId) return { ...given, userId: caller.userId };
+  const { userId } = caller;
+  if ((given.userId ?? userId) === userId) return Object.assign({}, given, { userId });
   throw new Fault("FORBIDDEN", "An end user can claim only for themselves: leave out userId.");
 }
 

@@ -112,7 +112,7 @@ export class Draft {
     if (movesMoney(step) && hasBudgets(this.couponOf(claim))) {
       const coupon = returnedTo ?? this.#nextState(claim.couponId, 0);
       coupon.usage = spend(coupon.usage as Usage, claim, after);
-      if (!returnedTo) details = { ...details, couponVersion: coupon.version };
+      if (!returnedTo) details = Object.assign({}, details, { couponVersion: coupon.version });
       if (after.coupon) after.coupon = coupon;
     } else if (movesMoney(step)) this.changes.mustHaveNoBudget.add(claim.couponId);
     events.push(claimEvent(step.type, after, actor, details));

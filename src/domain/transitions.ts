@@ -49,7 +49,9 @@ export function reserve(order: Order, ttlSeconds: number): Transition {
     const reservation = { orderId, expiresAt, terms: { ...sale, ttlSeconds } };
     return {
       type: "claim.reserved",
-      set: { ...(!isUpdate && forNewOrder(claim)), state: "RESERVED", reservation },
+      set: isUpdate
+        ? { reservation }
+        : Object.assign(forNewOrder(claim), { state: "RESERVED" as const, reservation }),
       details: { orderId, expiresAt: isoTime(expiresAt) },
     };
   };
@@ -83,7 +85,7 @@ export function redeem(order: Order): Transition {
     const unheld = isHeldBy(claim, orderId) ? withoutReservation(claim) : forNewOrder(claim);
     return {
       type: "claim.redeemed",
-      set: { ...unheld, state: "REDEEMED", redemption },
+      set: Object.assign(unheld, { state: "REDEEMED" as const, redemption }),
       details: describeRedemption(redemption),
     };
   };
@@ -164,7 +166,7 @@ export function endLapsedHold(claim: Claim): Step | null {
 }
 
 export function giveBack(claim: Claim): Step {
-  const set = { ...withoutReservation(claim), state: "RETURNED" } as const;
+  const set = { state: "RETURNED", ...withoutReservation(claim) } as const;
   return { type: "claim.cancelled", set, details: {} };
 }
 
@@ -199,7 +201,7 @@ function endHold(claim: Claim, details: object): Step {
 }
 
 function forNewOrder(claim: Claim): Partial<Claim> {
-  return { ...withoutReservation(claim), mayShareOrder: false };
+  return { mayShareOrder: false, ...withoutReservation(claim) };
 }
 
 /** Ends the stored reservation, live or lapsed, and remembers its order. */

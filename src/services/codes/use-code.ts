@@ -131,7 +131,7 @@ async function submit(services: Needs, request: CodeRequest): Promise<ClaimResul
 
   const job = jobOnCoupon(request);
   try {
-    if (!claimWrites.isBlocked(job)) return await submitClaim({ ...job, failsIfLocked: true });
+    if (!claimWrites.isBlocked(job)) return await submitClaim({ failsIfLocked: true, ...job });
   } catch (error) {
     if (!(error instanceof LockTimeout)) throw error;
   }
