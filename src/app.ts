@@ -1,7 +1,7 @@
 import { createAuthenticator, type Authenticate } from "./auth/credentials.ts";
 import { createKeySet } from "./auth/key-set.ts";
 import { jwksVerifier, secretVerifier, type VerifyToken } from "./auth/tokens.ts";
-import { tokenScope, type Config } from "./config.ts";
+import { locksInRedis, tokenScope, type Config } from "./config.ts";
 import { openDatabase } from "./db/database.ts";
 import { startApollo } from "./graphql/apollo.ts";
 import { createPreparer } from "./graphql/documents.ts";
@@ -16,7 +16,6 @@ import { acceptSockets } from "./http/websocket/upgrade.ts";
 import { openRedis } from "./redis/connect.ts";
 import type { Stop } from "./services/background-task.ts";
 import { startRestocking } from "./services/claims/restock.ts";
-import { locksInRedis } from "./services/claims/strategies.ts";
 import { startCouponPoll } from "./services/coupons/poll.ts";
 import { startFeedUpkeep } from "./services/events/outbox.ts";
 import { startKeyPoll } from "./services/keys/active-keys.ts";

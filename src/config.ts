@@ -2,7 +2,21 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import type { TokenScope } from "./auth/tokens.ts";
 import { OperatorError } from "./domain/fault.ts";
-import { locksInRedis, STRATEGY_NAMES } from "./services/claims/strategies.ts";
+
+export const STRATEGY_NAMES = [
+  "batch",
+  "row-lock",
+  "optimistic",
+  "mutex",
+  "redis-lock",
+  "redis-watchdog",
+] as const;
+
+export type StrategyName = (typeof STRATEGY_NAMES)[number];
+
+export function locksInRedis(name: StrategyName): boolean {
+  return name.startsWith("redis");
+}
 
 const list = <Item extends z.ZodType<unknown, string>>(item: Item) =>
   z

@@ -11,7 +11,7 @@ function tuneHeap(): ResourceLimits {
   setFlagsFromString("--no-parallel-scavenge");
   // V8 would take a batch's objects for long-lived ones, which doubles the time of a collection.
   setFlagsFromString("--no-allocation-site-pretenuring");
-  // eslint-disable-next-line no-restricted-properties -- config.ts would load the service twice.
+  // eslint-disable-next-line no-restricted-properties -- config.ts would load zod in this thread too.
   if (process.env.DATABASE_URL?.trim()) {
     // By default, a request that waits for its batch is copied by two collections: a tenth of the time.
     return { maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: 1024 };

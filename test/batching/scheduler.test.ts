@@ -72,10 +72,26 @@ describe("batches", () => {
     }
   });
 
+  test("a backlog of small jobs starts a second batch at once, on the same row or on others", async () => {
+    for (const rowOf of [() => "A", String]) {
+      const db = fakeDatabase();
+      db.submit("first", ["A"]);
+      await pass(1);
+      for (const n of range(69)) db.submit(n, [rowOf(n)]);
+      await pass(1);
+      expect(db.running.size).toBe(1);
+      db.submit(69, [rowOf(69)]);
+      await pass(1);
+      expect([...db.running].map(({ jobs }) => jobs.length)).toEqual([1, 70]);
+      await pass(100);
+    }
+  });
+
   test("another row goes before an overlap, and without it", async () => {
     const db = fakeDatabase();
-    for (const name of "ab") db.submit(name, ["A"], large);
+    db.submit("a", ["A"], large);
     await pass(5);
+    db.submit("b", ["A"], large);
     db.submit("c", ["C"]);
     await pass(20);
     expect(runningIn(db)).toEqual(["a", "c"]);

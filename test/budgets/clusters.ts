@@ -1,5 +1,5 @@
 import { afterEach, beforeAll, expect } from "@jest/globals";
-import { STRATEGY_NAMES } from "../../src/services/claims/strategies.ts";
+import { STRATEGY_NAMES } from "../../src/config.ts";
 import { useApp } from "../support/app.ts";
 import { createClient } from "../support/client.ts";
 import { ADMIN_KEY } from "../support/credentials.js";

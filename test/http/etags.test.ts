@@ -30,6 +30,15 @@ describe("an ETag", () => {
     expect(await tagOf(id)).not.toBe(tag);
   });
 
+  test("of a mutation differs with the body too", async () => {
+    const { id: couponId } = await app.newCoupon();
+    const request = { couponId, userId: "ann", idempotencyKey: "tap" };
+    const first = await app.admin.post(operations.claimCoupon, request);
+    const replay = await app.admin.post(operations.claimCoupon, request);
+    expect(replay.data.claimCoupon).toEqual({ ...first.data.claimCoupon, replayed: true });
+    expect(replay.headers.etag).not.toBe(first.headers.etag);
+  });
+
   test("comes with every way to read one coupon or claim", async () => {
     const { id } = await app.newCoupon({ code: "TAGGED" });
     const { claim } = await app.user("ann").claimCoupon({ couponId: id });

@@ -1,5 +1,5 @@
 import { describe } from "@jest/globals";
-import { STRATEGY_NAMES } from "../../src/services/claims/strategies.ts";
+import { STRATEGY_NAMES } from "../../src/config.ts";
 import { testPromises } from "./promises.ts";
 
 const others = STRATEGY_NAMES.filter((name) => name !== "batch");

@@ -3,7 +3,7 @@ import { predictionHolds } from "../../db/claims/guards.ts";
 import { readSnapshot } from "../../db/claims/read-snapshot.ts";
 import { takeStock } from "../../db/claims/take-stock.ts";
 import { commitChanges } from "../../db/claims/write-changes.ts";
-import type { Database, Session } from "../../db/database.ts";
+import type { Database } from "../../db/database.ts";
 import { lockRows } from "../../db/locks.ts";
 import type { Transaction } from "../../db/transaction.ts";
 import { rebase, type Changes } from "../../domain/changes.ts";
@@ -48,8 +48,10 @@ export async function writeClaims(
 
   const predicted = !jobs.some((job) => job.viaUpdateMany) && recentCoupons.predict(requests);
   if (predicted) {
-    const decision = decideJobs(predicted, jobs, requests);
-    if (await commitPrediction(store, decision, locking)) return byJob(jobs, decision.results);
+    const { results, changes } = decideJobs(predicted, jobs, requests);
+    // No write can vouch for a refusal, so that needs a read.
+    const isWritten = !results.some(isRefusal) && (await commitPredicted(store, changes, locking));
+    if (isWritten) return byJob(jobs, results);
   }
 
   // The read takes no lock, so a refusal costs neither a lock nor a write.
@@ -59,7 +61,7 @@ export async function writeClaims(
   const areAllNew = snapshot.allowances.size + snapshot.claims.size === 0;
   const isPredictable = !predicted && areAllNew && !results.some(isRefusal);
   if (isPredictable) recentCoupons.remember(changes);
-  else recentCoupons.forget(snapshot);
+  else recentCoupons.forget(snapshot.coupons.keys());
   if (needsCommit(changes)) {
     await db.transaction((tx) => commit(tx, jobs, changes), locking.timeoutMs);
   }
@@ -71,25 +73,22 @@ function decideJobs(snapshot: Snapshot, jobs: ClaimJob[], requests: ClaimRequest
   return mustRollBack(jobs, decision.results) ? rollBack(snapshot, requests, decision) : decision;
 }
 
-/** False if nothing was written. The write cannot vouch for a refusal, so that needs a read. */
-async function commitPrediction(
+/** False if the prediction was wrong, and so nothing was written. */
+async function commitPredicted(
   { db, recentCoupons }: ClaimStore,
-  { results, changes }: Decision,
+  changes: Changes,
   { timeoutMs }: Locking,
 ): Promise<boolean> {
-  if (results.some(isRefusal)) return false;
   recentCoupons.remember(changes);
+  const options = { precondition: predictionHolds(changes) };
   try {
-    const precondition = predictionHolds(changes);
-    const done = await db.transaction(
-      (tx) => commitChanges(tx, changes, { precondition }),
-      timeoutMs,
-    );
+    const done = await db.transaction((tx) => commitChanges(tx, changes, options), timeoutMs);
     if (!done) return false;
     rebase(changes, done.drifts);
-    recentCoupons.setClock(done.now);
+    recentCoupons.observeClock(done.now);
     return true;
   } catch (error) {
+    recentCoupons.forget(changes.moves.keys());
     const isRolledBack = error instanceof Contention || error instanceof Rejection;
     if (isRolledBack && !(error instanceof LockTimeout)) return false;
     throw error;

@@ -18,7 +18,7 @@ export class RecentCoupons {
   /** The database's clock less `performance.now()`. Every reading arrives late, so the highest is best. */
   #clockOffset = -Infinity;
 
-  /** The snapshot that a read would give, if the users and orders are new and nobody else has written since. */
+  /** What a read would give, if the users and orders are new and nobody else has written since. */
   predict(requests: readonly ClaimRequest[]): Snapshot | undefined {
     this.#expire();
     const now = Math.floor(performance.now() + this.#clockOffset);
@@ -28,6 +28,7 @@ export class RecentCoupons {
       if (coupons.has(request.couponId)) continue;
       const known = this.#coupons.get(request.couponId);
       if (!known) return undefined;
+      // It has to be open at any time that the write would accept.
       const coupon = copyCoupon(known);
       coupon.asOf = now + CLOCK_TOLERANCE_MS;
       if (obstacleToClaim(coupon)) return undefined;
@@ -47,19 +48,19 @@ export class RecentCoupons {
 
   /** Takes the coupons as a batch will leave them, so that the next need not wait for its commit. */
   remember({ moves, now }: Changes): void {
-    this.setClock(now);
+    this.observeClock(now);
     for (const [id, { before, states }] of moves) {
       const hasRoom = this.#coupons.size < MOST_COUPONS || this.#coupons.has(id);
       if (hasRoom && !hasCounters(before)) this.#coupons.set(id, states.at(-1) as Coupon);
     }
   }
 
-  setClock(databaseTime: number): void {
+  observeClock(databaseTime: number): void {
     this.#clockOffset = Math.max(this.#clockOffset, databaseTime - performance.now());
   }
 
-  forget({ coupons }: Snapshot): void {
-    for (const id of coupons.keys()) this.#coupons.delete(id);
+  forget(couponIds: Iterable<string>): void {
+    for (const id of couponIds) this.#coupons.delete(id);
   }
 
   #expire(): void {

@@ -1,6 +1,7 @@
 // What orders concurrent claims on one coupon. A strategy affects speed alone: all of them use the
 // one pipeline, and the promises rest on its guarded write.
 import { setTimeout as sleep } from "node:timers/promises";
+import type { StrategyName } from "../../config.ts";
 import { Contention, LockTimeout } from "../../domain/fault.ts";
 import type { ClaimResult } from "../../domain/result.ts";
 import type { Redis } from "../../redis/connect.ts";
@@ -9,17 +10,6 @@ import { createKeyedSemaphore } from "../batching/keyed-semaphore.ts";
 import { BRIEF_WAIT_MS } from "../batching/run-batch.ts";
 import type { QueueOptions, Scheduler } from "../batching/scheduler.ts";
 import { writeClaims, type ClaimJob, type ClaimStore } from "./pipeline.ts";
-
-export const STRATEGY_NAMES = [
-  "batch",
-  "row-lock",
-  "optimistic",
-  "mutex",
-  "redis-lock",
-  "redis-watchdog",
-] as const;
-
-type StrategyName = (typeof STRATEGY_NAMES)[number];
 
 /** Takes a job of one claim. */
 export type Strategy = (job: ClaimJob) => Promise<ClaimResult[]>;
@@ -33,10 +23,6 @@ interface Options extends QueueOptions, ClaimStore {
 /** How many of a coupon's claims one instance takes to the database at once, if it has no mutex. */
 const CONCURRENT_CLAIMS = 4;
 const LONGEST_BACK_OFF_MS = 32;
-
-export function locksInRedis(name: StrategyName): boolean {
-  return name.startsWith("redis");
-}
 
 export function createStrategy(name: StrategyName, options: Options): Strategy {
   const unlocked = writeAlone(options, { lockFirst: false });
