@@ -10,7 +10,7 @@ import { sql } from "../../test/support/postgres.js";
  * `env` points a server at it. Only a database on PostgreSQL comes with `sql`.
  */
 export function withStorage({ postgres }, { embedded, slowCommit, networkDelay }, work) {
-  if (embedded) return withFolder(work);
+  if (embedded) return withFolder((folder) => work({ env: { COUPOND_DATA_DIR: folder } }));
   return withDatabase(postgres, slowCommit, (storage) =>
     networkDelay ? behindDelay(storage, work) : work(storage),
   );
@@ -27,10 +27,10 @@ async function behindDelay({ env, sql }, work) {
   }
 }
 
-async function withFolder(work) {
+export async function withFolder(work) {
   const folder = await mkdtemp(join(tmpdir(), "coupond-bench-"));
   try {
-    return await work({ env: { COUPOND_DATA_DIR: folder } });
+    return await work(folder);
   } finally {
     await rm(folder, { recursive: true });
   }

@@ -1,25 +1,20 @@
 // Times `coupond backup` beside the running server, and `coupond restore` into a new database.
 import assert from "node:assert/strict";
-import { mkdtemp, rm, stat } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { createDatabase } from "../../test/support/postgres.js";
-import { withStorage } from "../servers/storage.js";
+import { withFolder, withStorage } from "../servers/storage.js";
 import { timeCommand } from "./commands.js";
 import { history } from "./history.js";
 
 const COUNT_CLAIMS = "SELECT count(*) FROM claims";
 
-async function withBackup(server, work) {
-  const folder = await mkdtemp(join(tmpdir(), "coupond-backup-"));
-  const file = join(folder, "coupond.backup");
-  try {
+const withBackup = (server, work) =>
+  withFolder(async (folder) => {
+    const file = join(folder, "coupond.backup");
     const [{ count }] = await server.sql(COUNT_CLAIMS);
-    return await work(file, { ...(await timeCommand(server, ["backup", file])), count });
-  } finally {
-    await rm(folder, { recursive: true });
-  }
-}
+    return work(file, { ...(await timeCommand(server, ["backup", file])), count });
+  });
 
 const backupProbe = {
   name: "coupond backup",

@@ -7,6 +7,7 @@ import { ADMIN_KEY } from "../../test/support/credentials.js";
 import { formatNumber } from "../report/tables.js";
 import { withProduct } from "../servers/product.js";
 import { peakResidentMb, residentMb } from "../servers/usage.js";
+import { ratio, target } from "./target.js";
 
 export const SMALL = 1000;
 export const FEW = 5;
@@ -112,3 +113,10 @@ export const history = {
   name: "A long history",
   run: (bench) => withProduct(bench, {}, (server) => run(bench, server)),
 };
+
+/** Targets that hold each probe's time at the large size to a multiple of that at the small one. */
+export const staysWithin = (multiple, probes, claims) =>
+  probes.map(({ name }) => {
+    const [large, small] = [atSize(name, claims), atSize(name, SMALL)];
+    return target(`${large}: p50 against 1,000`, ratio("p50", large, small), "at most", multiple);
+  });

@@ -3,8 +3,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MAIN } from "../../test/support/server.js";
@@ -15,6 +14,7 @@ import { MOST_CALLS, timeCalls } from "../load/timing.js";
 import { CHECK_CODE } from "../operations.js";
 import { formatNumber } from "../report/tables.js";
 import { withProduct } from "../servers/product.js";
+import { withFolder } from "../servers/storage.js";
 import { timeCommand } from "./commands.js";
 import { ratio, target } from "./target.js";
 
@@ -45,19 +45,15 @@ async function fill(server, count, command, couponId, ...args) {
 const generate = (server, couponId, count) =>
   fill(server, count, "generate", couponId, "--count", count);
 
-async function importList(server, couponId, count) {
-  const folder = await mkdtemp(join(tmpdir(), "coupond-bench-"));
-  const path = join(folder, "codes.csv");
-  try {
+const importList = (server, couponId, count) =>
+  withFolder(async (folder) => {
+    const path = join(folder, "codes.csv");
     const rows = randomBytes(8 * count)
       .toString("hex")
       .replace(/.{16}/g, "$&,Active\n");
     await writeFile(path, `Code,Status\n${rows}`);
-    return await fill(server, count, "import", couponId, path);
-  } finally {
-    await rm(folder, { recursive: true });
-  }
-}
+    return fill(server, count, "import", couponId, path);
+  });
 
 async function timeUse(server, { typed, handedOut }, state) {
   const unused = await server.sql(

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { claimOne } from "../load/seed.js";
 import { MOST_CALLS, timeCalls } from "../load/timing.js";
 import { CLAIM_BY_CODE, CLAIMS, COUPONS, EVENTS, order, REDEEM } from "../operations.js";
-import { atSize, FEW, history, PAGE, SEEDING, SMALL, WALLET } from "./history.js";
-import { ratio, target } from "./target.js";
+import { FEW, history, PAGE, SEEDING, staysWithin, WALLET } from "./history.js";
+import { target } from "./target.js";
 
 /** `prepare` returns the function that sends one request and checks its answer. */
 const probe = (name, prepare) => ({
@@ -56,14 +56,7 @@ export const REQUEST_WORKLOADS = {
     trials: [history],
     probes: everyday,
     targets: ({ claims }) => [
-      ...everyday.map(({ name }) =>
-        target(
-          `${atSize(name, claims)}: p50 against 1,000`,
-          ratio("p50", atSize(name, claims), atSize(name, SMALL)),
-          "at most",
-          1.5,
-        ),
-      ),
+      ...staysWithin(1.5, everyday, claims),
       target(
         "Memory while seeding: last fifth against second",
         (figures) => figures.get(SEEDING)?.growth,

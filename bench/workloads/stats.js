@@ -5,8 +5,7 @@ import { runProcess } from "../../test/support/process.js";
 import { claimOne, PLENTY } from "../load/seed.js";
 import { secondsOf, timeCalls } from "../load/timing.js";
 import { order, REDEEM } from "../operations.js";
-import { atSize, history, PAGE, SMALL, WALLET } from "./history.js";
-import { ratio, target } from "./target.js";
+import { history, PAGE, staysWithin, WALLET } from "./history.js";
 
 const STATS = "stats { claims redemptions amounts { currency amountOff refunded } }";
 const EVENTS = "nodes { id type claimId occurredAt data }";
@@ -100,14 +99,6 @@ export const STATS_WORKLOADS = {
   stats: {
     trials: [history],
     probes: [...reads, report],
-    targets: ({ claims }) =>
-      reads.map(({ name }) =>
-        target(
-          `${atSize(name, claims)}: p50 against 1,000`,
-          ratio("p50", atSize(name, claims), atSize(name, SMALL)),
-          "at most",
-          2,
-        ),
-      ),
+    targets: ({ claims }) => staysWithin(2, reads, claims),
   },
 };

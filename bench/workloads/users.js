@@ -5,8 +5,7 @@ import { ADMIN_KEY } from "../../test/support/credentials.js";
 import { runCli } from "../../test/support/server.js";
 import { claimAll, newClaim, PLENTY } from "../load/seed.js";
 import { MOST_CALLS, timeCalls } from "../load/timing.js";
-import { atSize, FEW, history, SMALL, WALLET } from "./history.js";
-import { ratio, target } from "./target.js";
+import { FEW, history, staysWithin, WALLET } from "./history.js";
 
 const ERASE = `mutation Erase($userId: String!) {
   eraseUser(userId: $userId) {
@@ -54,14 +53,6 @@ export const USER_WORKLOADS = {
   users: {
     trials: [history],
     probes,
-    targets: ({ claims }) =>
-      probes.map(({ name }) =>
-        target(
-          `${atSize(name, claims)}: p50 against 1,000`,
-          ratio("p50", atSize(name, claims), atSize(name, SMALL)),
-          "at most",
-          2,
-        ),
-      ),
+    targets: ({ claims }) => staysWithin(2, probes, claims),
   },
 };

@@ -4,7 +4,7 @@ import type { TypedDocumentString } from "./operations.generated.ts";
 
 export type Operation<Data, Variables> = TypedDocumentString<Data, Variables>;
 
-export const TIMEOUT_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 /** Whether the service answered the latest request. */
 export const isReachable = createStore(true);

@@ -1,6 +1,6 @@
 import { useRef, useState } from "react";
 
-export interface Action<Args extends unknown[]> {
+interface Action<Args extends unknown[]> {
   /** Does nothing while an earlier run is under way. */
   run(...args: Args): void;
   isBusy: boolean;

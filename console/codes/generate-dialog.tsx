@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from "react";
+import { DEFAULT_PATTERN } from "../../src/domain/code-pattern.ts";
 import { GenerateCodesDocument } from "../api/operations.generated.ts";
 import { refresh } from "../api/read.ts";
 import { newIdempotencyKey, Refused, send } from "../api/write.ts";
@@ -12,7 +13,7 @@ const MOST = 1_000_000;
 
 export function GenerateDialog({ couponId }: { couponId: string }): ReactNode {
   const [typedCount, setCount] = useState("");
-  const [pattern, setPattern] = useState("####-####-####");
+  const [pattern, setPattern] = useState(DEFAULT_PATTERN);
   const [batch] = useState(newBatch);
   const [key] = useState(newIdempotencyKey);
   // Once a call may have gone through, a second try has to repeat it exactly.

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { codeIn } from "../../src/code-lists/cells.ts";
 import type { Choices, Report } from "../../src/code-lists/code-list.ts";
+import { TOP_ROWS } from "../../src/code-lists/header.ts";
 import { Button } from "../ui/button.tsx";
 import { Field, Options } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -13,7 +14,10 @@ interface Props {
 
 const SHOWN = 5;
 const HEADER_LINES = Object.fromEntries(
-  Array.from({ length: 21 }, (_, line) => [line, line === 0 ? "No heading" : `Line ${line}`]),
+  Array.from({ length: TOP_ROWS + 1 }, (_, line) => [
+    line,
+    line === 0 ? "No heading" : `Line ${line}`,
+  ]),
 );
 
 /** How the file was read, by the command's own parser, with the choices that the command has. */

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { useWatch } from "react-hook-form";
-import { quote, withoutNulls, type Discount } from "../../src/domain/discount.ts";
+import { mergeDiscount, quote, toDiscountPatch } from "../../src/domain/discount.ts";
 import type { DiscountInput } from "../api/operations.generated.ts";
 import { Field, Options, optionsOf } from "../ui/field.tsx";
 import { describeDiscount } from "../words/discount.ts";
@@ -10,19 +10,6 @@ import { explainReason } from "../words/reasons.ts";
 import { describeSetting } from "../words/settings.ts";
 import { readValues } from "./read-values.ts";
 import type { Values } from "./values.ts";
-
-/** The terms as the server holds them, with the unset ones left out. */
-function toDomain(input: DiscountInput): Discount {
-  const { percentOff, otherCurrencies, appliesTo, itemTags, excludedTags, ...amounts } = input;
-  return withoutNulls({
-    ...amounts,
-    basisPoints: percentOff && Math.round(percentOff * 100),
-    otherCurrencies: otherCurrencies?.map(withoutNulls),
-    appliesTo: appliesTo === "SHIPPING" ? appliesTo : null,
-    itemTags: itemTags?.length ? itemTags : null,
-    excludedTags: excludedTags?.length ? excludedTags : null,
-  });
-}
 
 /** The coupon as it is typed, and what an order would pay by the server's own rule. */
 export function Preview(): ReactNode {
@@ -72,7 +59,7 @@ function SampleOrder({ discount }: { discount: DiscountInput }): ReactNode {
       shipping: shipping.value,
       lines: [{ amount: subtotal.value, tags: discount.itemTags ?? [] }],
     };
-  const price = order && quote(toDomain(discount), order);
+  const price = order && quote(mergeDiscount({}, toDiscountPatch(discount)), order);
   return (
     <>
       <h3>A sample order</h3>

@@ -3,8 +3,6 @@
 //   const report = await checkList(file, choices);
 //   if (report.obstacle) ...  // Show it, with `report.layout` and `report.problems`, and ask again.
 //   else for await (const codes of readCodes(file, report, 10_000)) await addCodes(codes);
-//
-// `readLayout` gives the columns and a preview alone, without reading the whole file.
 import { codeIn } from "./cells.ts";
 import { noSuchColumn, placeOf, quoted } from "./columns.ts";
 import type { LayoutChoices, Obstacle } from "./columns.ts";

@@ -34,7 +34,7 @@ export function codeProblemOf(cell: string, { headerLine }: LayoutChoices): stri
     return `${quoted(code)} looks like a code that a spreadsheet has turned into a date. ${KEEP_AS_TEXT}`;
   }
   if (hasDigit(code)) return null;
-  // So is whoever has said where the header is.
+  // If the header's line was given, a cell that looks like a heading is taken as a code.
   const isHeading = headerLine === undefined && isCodeName(code);
   return isHeading || SPENT.test(code) || TOTAL_OR_NULL.test(code)
     ? `${quoted(code)} looks like a heading, a total or a missing value. ${KEEP_AS_TEXT}`

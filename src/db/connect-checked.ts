@@ -86,3 +86,9 @@ function clientFor(url: string): pg.Client {
     );
   }
 }
+
+/** Lets a transaction on such a connection run for as long as it needs, whatever the role's defaults. */
+export const NO_TIME_LIMIT = `
+  SET LOCAL statement_timeout = 0;
+  SET LOCAL idle_in_transaction_session_timeout = 0;
+  SELECT set_config(name, '0', true) FROM pg_settings WHERE name = 'transaction_timeout'`;

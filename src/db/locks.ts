@@ -1,6 +1,6 @@
 // Locks are taken in one order, so that no two transactions wait for each other:
-// the lock on redemptions, the lock on names, a batch of codes, coupons by id, and then claims by id and pool codes.
-// Names come before coupons so that an import can insert its codes while claims on the coupon go on.
+// the lock on redemptions, the lock on codes, a batch of codes, coupons by id, and then claims by id and pool codes.
+// The lock on codes comes before coupons so that an import can insert its codes while claims on the coupon go on.
 // An archived coupon that yields its code is locked after the other coupons, whatever its id. A batch
 // that waits the other way round waits briefly and tries again.
 import { isId } from "../domain/id.ts";
@@ -52,14 +52,14 @@ export function findLockedRows(db: Database, ids: string[]): Promise<Set<string>
 const ADVISORY_SPACE = 0x636f7570; // "coup"
 const ADVISORY_LOCKS = {
   /** Held while a promo code, pool codes, or the idempotency key that makes them, is checked and taken. */
-  names: 1,
+  codes: 1,
   /** Held while events are given their positions. */
   feed: 2,
-  /** Held to pause redemptions. Unlike a shared row lock, it cannot be starved by its sharers. */
+  /** Held to pause redemptions or set a budget. Unlike a shared row lock, it cannot be starved by its sharers. */
   redemptions: 3,
 };
 
-/** For a writer that must not commit after a pause of redemptions that it has not seen. */
+/** For a writer that must not commit after a pause of redemptions, or a budget, that it has not seen. */
 export const SHARE_REDEMPTIONS_LOCK = sql`
   SELECT pg_advisory_xact_lock_shared(${ADVISORY_SPACE}::int, ${ADVISORY_LOCKS.redemptions}::int)`;
 

@@ -3,7 +3,7 @@
 import { randomBytes } from "node:crypto";
 import type pg from "pg";
 import { OperatorError } from "../domain/fault.ts";
-import { connectChecked, isEmbedded } from "./connect-checked.ts";
+import { connectChecked, isEmbedded, NO_TIME_LIMIT } from "./connect-checked.ts";
 import { requireCurrentTables } from "./migration-history.ts";
 
 export interface Statement {
@@ -25,11 +25,7 @@ type Results<Shape> = { [Name in keyof Shape]: Rows<Shape[Name]> };
 
 export const PAGE_SIZE = 1_000;
 
-const NO_TIMEOUTS = `
-  SET LOCAL statement_timeout = 0;
-  SET LOCAL lock_timeout = 0;
-  SET LOCAL idle_in_transaction_session_timeout = 0;
-  SELECT set_config(name, '0', true) FROM pg_settings WHERE name = 'transaction_timeout'`;
+const NO_TIMEOUTS = `SET LOCAL lock_timeout = 0; ${NO_TIME_LIMIT}`;
 
 const BEGIN = `
   BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { OperatorError } from "../domain/fault.ts";
 import { changeIndex, parseIndexChange } from "./concurrent-index.ts";
-import { connectChecked, isEmbedded } from "./connect-checked.ts";
+import { connectChecked, isEmbedded, NO_TIME_LIMIT } from "./connect-checked.ts";
 import { LOCK_TIMEOUTS } from "./errors.ts";
 import { CREATE_HISTORY, findPending, readMigrations, recordApplied } from "./migration-history.ts";
 import type { Migration } from "./migration-history.ts";
@@ -34,9 +34,7 @@ const ADVICE: Record<string, string> = {
 const BEGIN = `
   BEGIN ISOLATION LEVEL READ COMMITTED;
   SET LOCAL lock_timeout = ${LOCK_TIMEOUT_MS};
-  SET LOCAL statement_timeout = 0;
-  SET LOCAL idle_in_transaction_session_timeout = 0;
-  SELECT set_config(name, '0', true) FROM pg_settings WHERE name = 'transaction_timeout'`;
+  ${NO_TIME_LIMIT}`;
 
 type MigrateOptions = {
   /** Told, in a sentence, why the run is taking time. */

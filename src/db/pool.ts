@@ -4,7 +4,7 @@ import { unavailable } from "../domain/fault.ts";
 import type { Logger } from "../telemetry/log.ts";
 import { isUnavailable } from "./errors.ts";
 
-export interface Pool {
+interface Pool {
   /** Lends a connection. If the work fails, its transaction is rolled back. */
   use<Value>(work: (client: pg.PoolClient) => Promise<Value>): Promise<Value>;
   /** No connection that is open now is lent again, so later work looks the address up anew. */

@@ -1,4 +1,4 @@
-import { cursorOfEvent, parseEventCursor } from "../domain/event-cursor.ts";
+import { eventChecksum } from "../domain/event-cursor.ts";
 import type { FeedEvent } from "../domain/event.ts";
 import type { Database, Session } from "./database.ts";
 import { eventAt } from "./events/find.ts";
@@ -79,7 +79,7 @@ export function pruneStretch(
     // Another prune may have got there first. Each counts only the rows that it deletes itself.
     if (!last) return { deleted: 0, through };
 
-    const { checksum } = parseEventCursor(cursorOfEvent(last))!;
+    const checksum = eventChecksum(last);
     const ctes = sql`
       deleted AS (
         DELETE FROM events WHERE position > ${range.after}::bigint AND position <= ${through}::bigint

@@ -3,7 +3,14 @@ import type { Discount } from "./discount.ts";
 import type { ConflictCode } from "./result.ts";
 
 export type ClaimState = "AVAILABLE" | "RESERVED" | "REDEEMED" | "RETURNED" | "VOIDED";
-export type ClaimStatus = "AVAILABLE" | "RESERVED" | "REDEEMED" | "CANCELLED" | "EXPIRED";
+export const CLAIM_STATUSES = [
+  "AVAILABLE",
+  "RESERVED",
+  "REDEEMED",
+  "CANCELLED",
+  "EXPIRED",
+] as const;
+export type ClaimStatus = (typeof CLAIM_STATUSES)[number];
 
 export interface Reservation {
   orderId: string;
@@ -97,4 +104,8 @@ export function orderOf({ reservation, redemption }: Claim): string | undefined 
 /** The order that holds or has spent the claim. */
 export function liveOrderOf(claim: Claim): string | undefined {
   return (liveReservation(claim) ?? claim.redemption)?.orderId;
+}
+
+export function countsAsIssued({ state }: Claim): boolean {
+  return state !== "RETURNED";
 }

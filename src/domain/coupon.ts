@@ -6,9 +6,17 @@ import type { Pool } from "./pool.ts";
 import type { ConflictCode, Problem } from "./result.ts";
 import { usageFor, type Usage } from "./usage.ts";
 
-export type Visibility = "PRIVATE" | "UNLISTED" | "PUBLIC";
+type Visibility = "PRIVATE" | "UNLISTED" | "PUBLIC";
 export type CouponState = "OPEN" | "PAUSED" | "ARCHIVED";
-export type CouponStatus = "SCHEDULED" | "ACTIVE" | "PAUSED" | "SOLD_OUT" | "ENDED" | "ARCHIVED";
+export const COUPON_STATUSES = [
+  "SCHEDULED",
+  "ACTIVE",
+  "PAUSED",
+  "SOLD_OUT",
+  "ENDED",
+  "ARCHIVED",
+] as const;
+export type CouponStatus = (typeof COUPON_STATUSES)[number];
 
 /** Here and throughout, an instant is in milliseconds since 1970. */
 export interface Schedule {

@@ -4,12 +4,12 @@ import { poolCodeKey } from "./code.ts";
 import {
   checkOffer,
   checkRoom,
+  findUseOfCode,
   isAtLimit,
   issue,
   newClaim,
   type Claimant,
 } from "./decide-issue.ts";
-import { findUseOfCode } from "./decide-pool-code.ts";
 import { planStep, takeStep, type StepRequest } from "./decide-transition.ts";
 import { quote } from "./discount.ts";
 import type { Draft } from "./draft.ts";

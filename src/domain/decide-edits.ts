@@ -174,7 +174,7 @@ function applyPatch(coupon: Coupon, patch: Patch, actor: string): Change | null 
   return { after, event: couponEvent("coupon.updated", after, actor, details) };
 }
 
-function nextVersion(coupon: Coupon, editedFields: string[]): Coupon {
+export function nextVersion(coupon: Coupon, editedFields: string[]): Coupon {
   const version = coupon.version + 1;
   const edited = Object.fromEntries(editedFields.map((field) => [field, version]));
   const fieldVersions = { ...coupon.fieldVersions, ...edited };

@@ -1,15 +1,14 @@
 import { usedSlots, UNUSED_ALLOWANCE } from "./allowance.ts";
-import { canReach, type KnownCaller } from "./caller.ts";
+import { canReach, canSeeClaim, type KnownCaller } from "./caller.ts";
 import type { Claim } from "./claim.ts";
 import { newClaimCode } from "./code.ts";
 import { obstacleToClaim, type Coupon } from "./coupon.ts";
-import { findUseOfCode } from "./decide-pool-code.ts";
 import { replay } from "./decide-transition.ts";
 import type { Draft } from "./draft.ts";
 import { newId } from "./id.ts";
 import { fullUntil } from "./period-limit.ts";
-import { isRefusal, notFound, STALE_CODE } from "./result.ts";
-import type { ClaimResult, Conflict, ConflictCode } from "./result.ts";
+import { conflict, isRefusal, notFound, STALE_CODE, UNKNOWN_CODE } from "./result.ts";
+import type { ClaimResult, Conflict, ConflictCode, Refusal } from "./result.ts";
 import { holderOf, retryOf, type Holder } from "./snapshot.ts";
 import { checkCouponVersion, couponConflict, isExact, VERSION_LIMITS } from "./version.ts";
 import type { Expectation } from "./version.ts";
@@ -49,6 +48,24 @@ export function decideIssue(draft: Draft, request: IssueRequest): ClaimResult {
   const claim = newClaim(coupon, request.userId, idempotencyKey);
   issue(draft, request, claim, poolKey);
   return { kind: "claim", claim, replayed: false };
+}
+
+/** Null if the typed code is free, the user's own claim if that has it, and otherwise the refusal. */
+export function findUseOfCode(
+  draft: Draft,
+  claimant: Claimant,
+  key: string,
+): Claim | Refusal | null {
+  const code = draft.poolCode(key);
+  if (!code) return UNKNOWN_CODE;
+  const claim = code.claimId === null ? undefined : draft.claim(code.claimId);
+  if (!claim) {
+    if (code.claimId !== null) return conflict("CODE_USED");
+    return code.revoked ? conflict("CODE_REVOKED") : null;
+  }
+  if (draft.collectOne([claim])) return findUseOfCode(draft, claimant, key);
+  if (claim.userId === claimant.userId) return claim;
+  return conflict("CODE_USED", canSeeClaim(claimant.caller, claim) ? claim : null);
 }
 
 /** Why the user cannot have a new claim. Units that are due back are collected before a refusal. */

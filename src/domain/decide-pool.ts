@@ -1,6 +1,6 @@
 // What adding and revoking codes do to their coupon.
 import type { Coupon } from "./coupon.ts";
-import type { Change } from "./decide-edits.ts";
+import { nextVersion, type Change } from "./decide-edits.ts";
 import { couponEvent } from "./event.ts";
 import { LIMITS } from "./limits.ts";
 import type { Pool } from "./pool.ts";
@@ -50,9 +50,7 @@ function changePool(
   actor: string,
   details: object,
 ): Change {
-  const version = coupon.version + 1;
-  const fieldVersions = { ...coupon.fieldVersions, pool: version };
-  const after = { ...coupon, pool, version, fieldVersions, updatedAt: coupon.asOf };
+  const after = nextVersion({ ...coupon, pool }, ["pool"]);
   const counts = { total: pool.total, unused: pool.unused };
   return { after, event: couponEvent(type, after, actor, { ...details, ...counts }) };
 }

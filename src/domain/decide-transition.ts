@@ -13,7 +13,7 @@ export interface StepRequest {
   /** The order that the step would give the claim to, if any. */
   orderId?: string;
   /** It is not queued on its coupon's row, so a step that would move the coupon is sent back. */
-  leavesCoupon?: boolean;
+  mustNotMoveCoupon?: boolean;
 }
 
 /** Asks for one step in the life of a claim that exists. */
@@ -54,7 +54,7 @@ export function planStep(draft: Draft, claim: Claim, request: StepRequest): Step
   if (coupon.version >= VERSION_LIMITS.cancellation) {
     return conflict("VERSION_LIMIT_REACHED", claim);
   }
-  return request.leavesCoupon ? { ...conflict("CONTENDED"), needsCoupon: coupon.id } : step;
+  return request.mustNotMoveCoupon ? { ...conflict("CONTENDED"), needsCoupon: coupon.id } : step;
 }
 
 export function takeStep(

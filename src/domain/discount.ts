@@ -60,6 +60,10 @@ function termsIn(discount: Discount, currency: string): Partial<CurrencyTerms> |
   return discount.otherCurrencies?.find((terms) => terms.currency === currency);
 }
 
+export function targetOf({ appliesTo }: Discount): "GOODS" | "SHIPPING" {
+  return appliesTo ?? "GOODS";
+}
+
 export function hasTags({ itemTags, excludedTags }: Discount): boolean {
   return itemTags !== undefined || excludedTags !== undefined;
 }
@@ -88,8 +92,10 @@ function shareOf(amount: number, basisPoints: number): number {
   return Number((BigInt(amount) * BigInt(basisPoints) + 5_000n) / 10_000n);
 }
 
+type Given<Terms> = { [Term in keyof Terms]?: Terms[Term] | null };
+
 /** Terms to set, or with null to clear. */
-export type DiscountPatch = { [Term in keyof Discount]?: Discount[Term] | null };
+export type DiscountPatch = Given<Discount>;
 
 /** Absent terms are kept. A percentage clears the fixed amounts, and a fixed amount the percentage. */
 export function mergeDiscount(discount: Discount, patch: DiscountPatch): Discount {
@@ -102,7 +108,7 @@ export function mergeDiscount(discount: Discount, patch: DiscountPatch): Discoun
   return withoutNulls({ ...terms, ...patch });
 }
 
-export function withoutNulls<Terms extends object>(
+function withoutNulls<Terms extends object>(
   terms: Terms,
 ): { [Term in keyof Terms]: NonNullable<Terms[Term]> } {
   return Object.fromEntries(Object.entries(terms).filter(([, value]) => value != null)) as never;
@@ -133,6 +139,29 @@ export function discountProblems(terms: { [Term in keyof Discount]?: unknown }):
     }
   });
   return problems;
+}
+
+/** A discount, or a patch of one, in the API's own words. */
+type DiscountInput = Given<Omit<Discount, "basisPoints" | "appliesTo" | "otherCurrencies">> &
+  Given<{
+    percentOff: number;
+    appliesTo: "GOODS" | "SHIPPING";
+    otherCurrencies: (Given<CurrencyTerms> & { currency: string })[];
+  }>;
+
+/** The default target and an empty list clear their terms, as null does. */
+export function toDiscountPatch(given: DiscountInput): DiscountPatch {
+  const { percentOff, appliesTo, otherCurrencies, ...rest } = given;
+  const patch: DiscountPatch = rest;
+  if (percentOff !== undefined) patch.basisPoints = percentOff && Math.round(percentOff * 100);
+  if (appliesTo !== undefined) patch.appliesTo = appliesTo === "SHIPPING" ? appliesTo : null;
+  if (otherCurrencies !== undefined) {
+    patch.otherCurrencies = otherCurrencies && otherCurrencies.map((it) => withoutNulls(it));
+  }
+  for (const term of ["otherCurrencies", "itemTags", "excludedTags"] as const) {
+    if (patch[term]?.length === 0) patch[term] = null;
+  }
+  return patch;
 }
 
 /** The terms in the API's own words. */

@@ -28,7 +28,7 @@ const PRUNED =
   "The cursor is older than the events that are still kept, so some that followed it may be gone. To resume from the oldest that is kept, read again with no `after`.";
 
 /** Leaves out `actor` and `data`, so that erasing a user id from them breaks no cursor. */
-function eventChecksum({ type, couponId, claimId, occurredAt }: FeedEvent): string {
+export function eventChecksum({ type, couponId, claimId, occurredAt }: FeedEvent): string {
   return hash("sha256", JSON.stringify([type, couponId, claimId, occurredAt])).slice(0, 16);
 }
 

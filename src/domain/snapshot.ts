@@ -8,6 +8,8 @@ import type { PoolCode } from "./pool.ts";
 export interface Snapshot {
   now: number;
   coupons: ReadonlyMap<string, Coupon>;
+  /** Whether any user has claimed the coupon that they ask for before. */
+  hasRepeatClaimants: boolean;
   /** Those that the requests name, and those of their users and orders that can affect an answer. */
   claims: ReadonlyMap<string, Claim>;
   /** By `holderOf`, for those who have claimed the coupon before. */

@@ -63,7 +63,7 @@ export function missingFromRecount(coupon: Coupon, patches: Partial<Limits>[]): 
   };
 }
 
-/** With no recount, that of a coupon with no claims. */
+/** Without a recount, the coupon is taken to have no claims. */
 export function usageFor(limits: Limits, now: number, recount?: Recount): Usage | null {
   const { periodLimits, timeZone, budgets } = limits;
   if (periodLimits.length + budgets.length === 0) return null;

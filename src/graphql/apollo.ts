@@ -50,7 +50,7 @@ export async function startApollo(parts: ExecutorParts, log: Logger): Promise<Ap
     logger: log,
   });
   await server.start();
-  // The markers have done their work, and Apollo would make a promise for each on every request.
+  // The `Disabled` plugins matter only at the start, yet each would cost every request a promise.
   plugins.length = 1;
   return {
     run(context) {

@@ -4,7 +4,6 @@ import { GraphQLScalarType, type GraphQLSchema } from "graphql";
 import type { Coupon } from "../domain/coupon.ts";
 import { watchCoupon } from "../services/coupons/watch.ts";
 import type { Resolvers, SubscriptionResolvers } from "./resolver-types.generated.ts";
-import { administration } from "./resolvers/administration.ts";
 import { Mutation } from "./resolvers/mutation.ts";
 import { pools } from "./resolvers/pools.ts";
 import { Query } from "./resolvers/query.ts";
@@ -28,5 +27,5 @@ const Subscription: SubscriptionResolvers = {
 export function createSchema(): GraphQLSchema {
   const typeDefs = readFileSync(new URL("../../schema.graphql", import.meta.url), "utf8");
   const core: Resolvers = { DateTime, ...types, Query, Mutation, Subscription };
-  return makeExecutableSchema({ typeDefs, resolvers: [core, pools, reports, administration] });
+  return makeExecutableSchema({ typeDefs, resolvers: [core, pools, reports] });
 }

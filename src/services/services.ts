@@ -35,7 +35,7 @@ export interface Services {
   /** Where a single claim goes: `claimWrites`, unless COUPOND_STRATEGY names another way. */
   submitClaim: Strategy;
   couponWrites: Scheduler<BulkJob<Edit>, CouponResult[]>;
-  /** Keeps writers that will wait for one advisory lock to one connection between them. */
+  /** Queues writers that will wait for the same lock, so that they hold one connection. */
   mutex: KeyedSemaphore;
   limitMutations: RateLimit;
   limitWrongCodes: RateLimit;
@@ -64,7 +64,8 @@ export function createServices(
   };
   const claimWrites: Services["claimWrites"] = new Scheduler(
     (jobs, locking) => writeClaims(options, jobs, locking),
-    options,
+    // A prediction builds on the batch in flight, which a read would miss.
+    { ...options, mayOverlap: (row) => options.recentCoupons.has(row) },
   );
   const leaseMs = config.COUPOND_LOCK_LEASE_MS;
   return {

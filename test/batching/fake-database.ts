@@ -15,7 +15,11 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
  * "rejected" or "outage". Its `unnamedRow` is one that it locks, but that the scheduler is not told of.
  * Its `writeMs` is how long a batch takes that starts with it. `batches` holds each attempt, and `answers` what each job was told.
  */
-export function fakeDatabase({ maxQueue = 10_000, lockWaits = { free: 2 } } = {}) {
+export function fakeDatabase({
+  maxQueue = 10_000,
+  lockWaits = { free: 2 },
+  mayOverlap = () => true,
+} = {}) {
   metrics.queueDepth.reset();
   const db = {
     lockWaits,
@@ -69,6 +73,7 @@ export function fakeDatabase({ maxQueue = 10_000, lockWaits = { free: 2 } } = {}
   const scheduler = new Scheduler(write, {
     maxQueue,
     lockWaits,
+    mayOverlap,
     metrics,
     lockTimeoutMs: LOCK_TIMEOUT_MS,
     findLocked: (rows) => sleep(1).then(() => db.findLocked(rows)),

@@ -97,11 +97,9 @@ describe("batches", () => {
     expect(runningIn(db)).toEqual(["a", "c"]);
   });
 
-  test("once a row's batch has lost a race, its large jobs take turns", async () => {
-    const db = fakeDatabase();
-    for (const name of "abcdef")
-      db.submit(name, ["A"], { ...large, fault: name === "b" && "race" });
-    await pass(80);
+  test("a row that may not overlap has its large jobs take turns", async () => {
+    const db = fakeDatabase({ mayOverlap: () => false });
+    for (const name of "abcdef") db.submit(name, ["A"], large);
     const atOnce = [];
     db.onBatch = () => atOnce.push(db.running.size);
     await pass(1000);

@@ -27,6 +27,14 @@ async function predicted(coupon) {
   return coupon;
 }
 
+/** How many writes have tested a prediction, whether or not it held. */
+async function predictedWrites() {
+  const [{ calls }] = await app.sql(`
+    SELECT coalesce(sum(calls), 0)::int AS calls FROM pg_stat_statements JOIN pg_database ON oid = dbid
+    WHERE datname = current_database() AND query ~ '^WITH precondition AS MATERIALIZED .SELECT\\s+floor'`);
+  return calls;
+}
+
 test.each([
   ["claimCoupon", claim],
   ["redeemCode", redeem],
@@ -36,9 +44,19 @@ test.each([
   const { calls } = await statementsDuring(app, async () => {
     for (let n = 0; n < 10; n++) expect(outcome(await request(coupon))).toBe("OK");
   });
-  // The cache may expire meanwhile, which costs one read.
+  // The cache may expire, or a stall may outdate a prediction, which each cost a read or two.
   expect(calls).toBeGreaterThanOrEqual(10);
-  expect(calls).toBeLessThan(15);
+  expect(calls).toBeLessThan(20);
+});
+
+test("users who come back for more cost no wrong predictions", async () => {
+  const coupon = await create({ perUserLimit: null });
+  await statementsDuring(app, async () => {
+    await claim(await predicted(coupon));
+    for (let n = 0; n < 10; n++) expect(outcome(await claim(coupon, "ann"))).toBe("OK");
+  });
+  // A new user's, Ann's first, and the one that finds her out. An expiry of the cache spares one.
+  expect([2, 3]).toContain(await predictedWrites());
 });
 
 describe("a coupon that has changed elsewhere", () => {
@@ -73,6 +91,23 @@ describe("a coupon that has changed elsewhere", () => {
     const coupon = await create({ quantity: 1 });
     await there.cancelClaim({ id: (await claim(coupon)).claim.id });
     expect(outcome(await claim(coupon))).toBe("OK");
+  });
+
+  test("does not refuse an order on its old terms", async () => {
+    const coupon = await predicted(
+      await create({ discount: { percentOff: 10, currency: "USD", minSubtotal: 5000 } }),
+    );
+    await edit(coupon, { discount: { minSubtotal: 1000 } });
+    expect(outcome(await redeem(coupon))).toBe("OK");
+  });
+
+  test("shows its true stock, though its version is the predicted one", async () => {
+    const coupon = await predicted(await create());
+    await app.sql("UPDATE coupons SET stock = 100 WHERE id = $1", [coupon.id]);
+    const { claimCoupon } =
+      await here.query(`mutation { claimCoupon(couponId: "${coupon.id}", userId: "ann") {
+      ... on ClaimSuccess { claim { coupon { stock } } } } }`);
+    expect(claimCoupon.claim.coupon.stock).toBe(99);
   });
 
   test("has the true versions in its events", async () => {

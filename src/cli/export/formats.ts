@@ -1,5 +1,5 @@
-import { claimStatus, liveReservation, type Claim } from "../../domain/claim.ts";
-import { totalOf } from "../../domain/discount.ts";
+import { claimStatus, countsAsIssued, liveReservation, type Claim } from "../../domain/claim.ts";
+import { targetOf, totalOf } from "../../domain/discount.ts";
 import { exactNumber, inertText } from "../../domain/spreadsheet.ts";
 import { isoTime } from "../../domain/time.ts";
 import { csvHeaderWithBom, csvLines } from "../csv.ts";
@@ -14,7 +14,7 @@ const COLUMNS: Record<string, (claim: Claim) => Value> = {
   userId: (claim) => claim.userId,
   status: claimStatus,
   version: (claim) => claim.version,
-  countsAsIssued: (claim) => claim.state !== "RETURNED",
+  countsAsIssued,
   claimedAt: (claim) => isoTime(claim.claimedAt),
   expiresAt: (claim) => isoTime(claim.expiresAt),
   orderId: (claim) => (claim.redemption ?? liveReservation(claim))?.orderId,
@@ -26,7 +26,7 @@ const COLUMNS: Record<string, (claim: Claim) => Value> = {
   currency: ({ redemption }) => redemption?.currency,
   poolCode: (claim) => claim.poolCode,
   shipping: ({ redemption }) => redemption?.shipping,
-  appliesTo: ({ discount }) => discount.appliesTo ?? "GOODS",
+  appliesTo: ({ discount }) => targetOf(discount),
   itemTags: ({ discount }) => discount.itemTags ?? [],
   excludedTags: ({ discount }) => discount.excludedTags ?? [],
   otherCurrencies: ({ discount }) => discount.otherCurrencies ?? [],

@@ -33,7 +33,7 @@ export const OF_HOLDER = {
 
 export const EXPIRY = sql`coalesce(expires_at, 'infinity')`;
 
-/** True or null. */
+/** True if the outer row's user has ever claimed its coupon, and otherwise null. */
 export const HAS_CLAIMED = sql`(
   SELECT true FROM claims WHERE ${OF_HOLDER.byKey} ORDER BY idempotency_key LIMIT 1)`;
 

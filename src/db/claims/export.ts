@@ -9,7 +9,7 @@ const COUPON_ID = `coalesce(
 const COUPON = `SELECT ${COUPON_ID} AS id, now()`;
 const CLAIMS = `SELECT * FROM claims WHERE coupon_id = ${COUPON_ID} ORDER BY id`;
 
-type Coupon = { id: string | null; now: string };
+type FoundCoupon = { id: string | null; now: string };
 
 /** Lends `work` all of a coupon's claims as of one instant, or null if there is no such coupon. */
 export function withClaimsOf(
@@ -18,7 +18,7 @@ export function withClaimsOf(
   work: (claims: Rows<Claim> | null) => Promise<void>,
 ): Promise<void> {
   const values = [id, codeKey];
-  return withSnapshot<{ coupon: Coupon; claims: ClaimRow }, void>(
+  return withSnapshot<{ coupon: FoundCoupon; claims: ClaimRow }, void>(
     url,
     { coupon: { text: COUPON, values }, claims: { text: CLAIMS, values } },
     async ({ coupon, claims }) => {

@@ -3,7 +3,7 @@ import { toPage, type Page, type PageRequest } from "../../domain/page.ts";
 import type { Database, Session } from "../database.ts";
 import { Prisma } from "../generated/client.ts";
 import { FILTER_TIME, json, textArray } from "../sql.ts";
-import { claimsOfOrder, HAS_CLAIMED, HAS_STATUS, LAPSED } from "./conditions.ts";
+import { claimsOfOrder, HAS_CLAIMED, HAS_STATUS, LAPSED, UNSPENT } from "./conditions.ts";
 import { toClaim, type ClaimRow } from "./rows.ts";
 
 const { sql, empty, raw } = Prisma;
@@ -56,7 +56,7 @@ export async function findUnspentClaims(
 ): Promise<string[]> {
   const { rows } = await db.search<{ id: string }>(sql`
     SELECT id FROM claims
-    WHERE coupon_id = ${couponId} AND state IN ('AVAILABLE', 'RESERVED') AND (${LAPSED}) IS NOT TRUE
+    WHERE coupon_id = ${couponId} AND ${UNSPENT} AND (${LAPSED}) IS NOT TRUE
       ${expiringBefore ? sql`AND expires_at < ${new Date(expiringBefore)}` : empty}
     LIMIT ${limit}`);
   return rows.map(({ id }) => id);

@@ -18,6 +18,7 @@ const { sql, join } = Prisma;
 
 interface SnapshotRow extends Partial<CounterRow> {
   coupons: CouponRow[] | null;
+  hasRepeatClaimants: boolean;
   claims: ClaimRow[] | null;
   allowances: (Allowance & Holder)[] | null;
 }
@@ -96,7 +97,10 @@ async function readCouponsAlone(
     SELECT ${COUPON_COLUMNS}, stock >= ${requests.length} AND NOT EXISTS (${repeats}) AS suffices
     FROM ${coupons}`);
   if (!rows.every(({ suffices }) => suffices)) return undefined;
-  return toSnapshot({ coupons: rows, claims: null, allowances: null }, now);
+  return toSnapshot(
+    { coupons: rows, hasRepeatClaimants: false, claims: null, allowances: null },
+    now,
+  );
 }
 
 async function readInFull(
@@ -120,6 +124,7 @@ async function readInFull(
         SELECT coupon_id FROM claim WHERE coupon_id NOT IN (SELECT id FROM asked_coupon))))
     SELECT
       (SELECT json_agg(coupon) FROM coupon) AS coupons,
+      EXISTS (TABLE holder) AS "hasRepeatClaimants",
       (SELECT json_agg(claim) FROM claim) AS claims,
       (SELECT json_agg(allowance) FROM allowance) AS allowances ${counters.columns}`);
   return toSnapshot(rows[0] as SnapshotRow, now);
@@ -130,6 +135,7 @@ function toSnapshot(found: SnapshotRow, now: number): Snapshot {
   return {
     now,
     coupons,
+    hasRepeatClaimants: found.hasRepeatClaimants,
     claims: new Map(found.claims?.map((row) => [row.id, toClaim(row, now)])),
     allowances: new Map(found.allowances?.map((allowance) => [holderOf(allowance), allowance])),
     ...toCounters(found, coupons),

@@ -19,15 +19,15 @@ import { CHANGING_COLUMNS, CHANGING_TYPES, toChangedColumns } from "./rows.ts";
 const { sql, join, raw } = Prisma;
 
 /**
- * A prediction can build on a batch that then fails. This is tested after the update, which has to
- * wait for that batch and not pass the row over.
+ * In `moved`, the version is the drift. It is negative if a prediction has built on a batch that then
+ * failed. The update cannot test that itself: it would pass over the row, and not wait for that batch.
  */
 const IS_NOT_BEHIND = sql`WHERE version >= 0`;
 
 interface Options {
   /** The coupons whose stock this transaction has already moved. */
   alreadyMoved?: ReadonlySet<string>;
-  /** For a batch of new claims only. It is tested before any lock is taken. */
+  /** For a batch of new claims only. It is tested before any lock is taken, and raises no error. */
   precondition?: Prisma.Sql;
 }
 
@@ -38,7 +38,7 @@ interface Committed {
 
 /**
  * Writes a batch in one statement and commits it. If any guard fails, nothing is written and this
- * throws Contention. If the precondition does, it gives undefined, and the database logs no error.
+ * throws Contention. If the precondition fails, nothing is written and this gives undefined.
  */
 export async function commitChanges(
   tx: Transaction,
@@ -87,7 +87,7 @@ export async function commitChanges(
 
   const drifts =
     moves.length > 0
-      ? sql`(SELECT jsonb_object_agg(id, moved) FROM moved WHERE version <> 0)`
+      ? sql`(SELECT jsonb_object_agg(id, moved) FROM moved WHERE version <> 0 OR stock <> 0)`
       : sql`NULL::jsonb`;
   ctes.push(
     sql`guard AS MATERIALIZED (SELECT ${join(conditions, " AND ")} AS passed, ${drifts} AS drifts)`,

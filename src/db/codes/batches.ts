@@ -62,7 +62,11 @@ export async function lockBatch(tx: Transaction, id: string): Promise<void> {
   await tx.execute(sql`SELECT FROM pool_batches WHERE id = ${id} FOR NO KEY UPDATE`);
 }
 
-export async function markRevoked(tx: Transaction, id: string, through: number): Promise<void> {
+export async function advanceRevokedThrough(
+  tx: Transaction,
+  id: string,
+  through: number,
+): Promise<void> {
   await tx.execute(sql`
     UPDATE pool_batches SET revoked_through = greatest(revoked_through, ${through}) WHERE id = ${id}`);
 }

@@ -15,9 +15,9 @@ export interface Destination {
 
 /**
  * Those of the pool keys that are in use: by a coupon's pool, or (null) as a promo or claim code.
- * Under the lock on names, the others stay free until the commit.
+ * Under the lock on codes, the others stay free until the commit.
  */
-export async function findKeysInUse(
+export async function findCodesInUse(
   db: Session,
   keys: string[],
 ): Promise<Map<string, string | null>> {
@@ -47,7 +47,7 @@ export async function insertCodes(
 }
 
 /** Their coupon must be locked first. Counts those that it changed, unused and used apart. */
-export async function revokeKeys(
+export async function revokePoolCodes(
   tx: Transaction,
   keys: string[],
 ): Promise<{ revoked: number; revokedUsed: number }> {

@@ -1,7 +1,6 @@
 import { claimCodeKey, couponCodeKey, poolCodeKey } from "../../domain/code.ts";
 import type { Coupon } from "../../domain/coupon.ts";
 import { Prisma } from "../generated/client.ts";
-import { lockAdvisory } from "../locks.ts";
 import { textArray } from "../sql.ts";
 import type { Transaction } from "../transaction.ts";
 import { lockCoupons } from "./write.ts";
@@ -14,8 +13,9 @@ interface CodeOwner {
 }
 
 /**
- * The owners of those of the promo codes that are in use, by code key. That stays true until the
- * commit. Claim codes and pool codes count too, since a typed text must mean one thing.
+ * The owners of those of the promo codes that are in use, by code key. The caller holds the lock
+ * on codes, so that stays true until the commit. Claim codes and pool codes count too, since
+ * a typed text must mean one thing.
  */
 export async function lockCodes(
   tx: Transaction,
@@ -23,7 +23,6 @@ export async function lockCodes(
 ): Promise<Map<string, CodeOwner>> {
   const keys = codes.flatMap((code) => couponCodeKey(code) ?? []);
   if (keys.length === 0) return new Map();
-  await lockAdvisory(tx, "names");
   const { rows } = await tx.query<{ key: string; id: string; state: string | null }>(Prisma.sql`
     SELECT key, owner.* FROM unnest(
       ${textArray(keys)}, ${textArray(keys.map(claimCodeKey))}, ${textArray(keys.map(poolCodeKey))}

@@ -19,7 +19,7 @@ interface Creation {
   inputDigest: string | null;
 }
 
-type Change = EditDecision["changes"][number];
+type CouponUpdate = EditDecision["changes"][number];
 
 /**
  * The coupon that an idempotency key has made, if any, and the database's time. The row lock is
@@ -53,14 +53,14 @@ export async function lockCoupons(tx: Transaction, ids: Set<string>): Promise<Ma
 }
 
 /** Guarded on id, version and stock. The rows are locked, so a guard that fails aborts them all. */
-export async function writeEdits(tx: Transaction, changes: Change[]): Promise<void> {
+export async function writeEdits(tx: Transaction, changes: CouponUpdate[]): Promise<void> {
   const [only] = changes;
   if (!only) return;
   const count = changes.length === 1 ? await updateOne(tx, only) : await updateSet(tx, changes);
   if (count !== changes.length) throw new Contention("A coupon changed while it was locked.");
 }
 
-async function updateOne(tx: Transaction, { before, after }: Change): Promise<number> {
+async function updateOne(tx: Transaction, { before, after }: CouponUpdate): Promise<number> {
   const { id, version, stock } = before;
   const { count } = await tx.prisma((prisma) =>
     prisma.coupon.updateMany({ where: { id, version, stock }, data: toPrismaData(after) }),
@@ -68,7 +68,7 @@ async function updateOne(tx: Transaction, { before, after }: Change): Promise<nu
   return count;
 }
 
-function updateSet(tx: Transaction, changes: Change[]): Promise<number> {
+function updateSet(tx: Transaction, changes: CouponUpdate[]): Promise<number> {
   const edits = Object.fromEntries(
     changes.map(({ before: { id, version, stock }, after }) => [
       id,

@@ -1,9 +1,9 @@
 // What each event adds to the statistics, and the other SQL that their writer and readers share.
+import { COUNTS } from "../../domain/stats.ts";
 import { Prisma } from "../generated/client.ts";
 
 const { sql, raw } = Prisma;
 
-const COUNTS = ["claims", "cancellations", "redemptions", "reversals"];
 const TOTALS = [...COUNTS, "subtotal", "amount_off", "refunded"];
 
 /** A select list with one expression for each of the totals in `coupon_stats`. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { discountProblems, mergeDiscount, withoutNulls, type DiscountPatch } from "../discount.ts";
+import { discountProblems, mergeDiscount, toDiscountPatch } from "../discount.ts";
 import { LIMITS } from "../limits.ts";
 import { currency, distinct, list, minorUnits, prose, whole } from "./values.ts";
 
@@ -36,36 +36,18 @@ export function byCurrency<Item extends { currency: string }>(
   );
 }
 
-/** An empty list clears the term, as null does. */
-const listTerm = <Item>(items: z.ZodType<Item[]>): z.ZodOptional<z.ZodType<Item[] | null>> =>
-  items
-    .nullable()
-    .transform((given) => (given?.length ? given : null))
-    .optional();
-
 const terms = z.object(
   {
     percentOff: percent.nullish(),
     currency: currency.nullish(),
     ...amounts,
-    otherCurrencies: listTerm(byCurrency(z.object({ currency, ...amounts }))),
+    otherCurrencies: byCurrency(z.object({ currency, ...amounts })).nullish(),
     appliesTo: z.enum(["GOODS", "SHIPPING"]).nullish(),
-    itemTags: listTerm(tags),
-    excludedTags: listTerm(tags),
+    itemTags: tags.nullish(),
+    excludedTags: tags.nullish(),
   },
   { error: "must not be null" },
 );
-
-function toPatch(given: z.output<typeof terms>): DiscountPatch {
-  const { percentOff, appliesTo, otherCurrencies, ...rest } = given;
-  const patch: DiscountPatch = rest;
-  if (percentOff !== undefined) patch.basisPoints = percentOff && Math.round(percentOff * 100);
-  if (appliesTo !== undefined) patch.appliesTo = appliesTo === "SHIPPING" ? appliesTo : null;
-  if (otherCurrencies !== undefined) {
-    patch.otherCurrencies = otherCurrencies && otherCurrencies.map((it) => withoutNulls(it));
-  }
-  return patch;
-}
 
 export const discount = terms
   .superRefine((given, context) => {
@@ -73,7 +55,7 @@ export const discount = terms
       context.addIssue({ code: "custom", ...problem });
     }
   }, evenIfFieldsFail)
-  .transform((given) => mergeDiscount({}, toPatch(given)));
+  .transform((given) => mergeDiscount({}, toDiscountPatch(given)));
 
 /** The rules across terms are checked once it is merged with the stored discount. */
-export const discountPatch = terms.transform(toPatch);
+export const discountPatch = terms.transform(toDiscountPatch);

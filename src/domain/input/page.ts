@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { CLAIM_STATUSES } from "../claim.ts";
+import { COUPON_STATUSES } from "../coupon.ts";
 import { parseEventCursor } from "../event-cursor.ts";
 import type { AuditEvent } from "../event.ts";
 import { isId } from "../id.ts";
@@ -30,7 +32,7 @@ function pageOf(isOfThisList: (text: string) => boolean) {
 }
 
 export const couponPageInput = pageOf((id) => isId("cpn", id)).extend({
-  status: z.enum(["SCHEDULED", "ACTIVE", "PAUSED", "SOLD_OUT", "ENDED", "ARCHIVED"]).nullish(),
+  status: z.enum(COUPON_STATUSES).nullish(),
   search: prose(LIMITS.nameLength).nullish(),
 });
 
@@ -38,7 +40,7 @@ export const claimPageInput = pageOf((id) => isId("clm", id)).extend({
   userId: identifier.nullish(),
   orderId: identifier.nullish(),
   couponId: id.nullish(),
-  status: z.enum(["AVAILABLE", "RESERVED", "REDEEMED", "CANCELLED", "EXPIRED"]).nullish(),
+  status: z.enum(CLAIM_STATUSES).nullish(),
 });
 
 const isPoolPosition = (text: string): boolean =>

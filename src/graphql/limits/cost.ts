@@ -17,7 +17,7 @@ export const USER_WEIGHTS = new Map([
   ["excludedTags", 10],
 ]);
 
-/** End users are never shown these. */
+/** Adds the fields that only keys are shown. */
 export const KEY_WEIGHTS = new Map([...USER_WEIGHTS, ["metadata", 60], ["data", 60], ["stats", 5]]);
 
 /** About how long the lists are that take no `first`. The first two are introspection's. */

@@ -8,6 +8,9 @@ import {
 } from "../../services/claims/checkout.ts";
 import { claimCoupon, claimCoupons } from "../../services/claims/claim.ts";
 import { extendClaims, revokeClaims } from "../../services/claims/revoke-and-extend.ts";
+import { addCodes } from "../../services/codes/add.ts";
+import { generateCodes } from "../../services/codes/generate.ts";
+import { revokeCodes } from "../../services/codes/revoke.ts";
 import { claimCode, redeemCode, reserveCode } from "../../services/codes/use-code.ts";
 import { createCoupon } from "../../services/coupons/create.ts";
 import {
@@ -17,8 +20,10 @@ import {
   updateCoupon,
   updateCoupons,
 } from "../../services/coupons/edit.ts";
-import { mutation } from "../use-case.ts";
+import { createKey, revokeKey } from "../../services/keys/manage.ts";
+import { eraseUser } from "../../services/users/erase.ts";
 import type { MutationResolvers } from "../resolver-types.generated.ts";
+import { mutation } from "../use-case.ts";
 
 export const Mutation: MutationResolvers = {
   createCoupon: mutation(createCoupon),
@@ -40,4 +45,10 @@ export const Mutation: MutationResolvers = {
   claimCode: mutation(claimCode),
   reserveCode: mutation(reserveCode),
   redeemCode: mutation(redeemCode),
+  generateCodes: mutation(generateCodes),
+  addCodes: mutation(addCodes),
+  revokeCodes: mutation(revokeCodes),
+  createKey: mutation(createKey),
+  revokeKey: mutation(revokeKey),
+  eraseUser: mutation(eraseUser),
 };

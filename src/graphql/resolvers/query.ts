@@ -2,6 +2,7 @@ import { findClaim, findClaimByCode, findClaims } from "../../services/claims/fi
 import { checkCode } from "../../services/codes/use-code.ts";
 import { findCoupon, findCouponByCode, findCoupons } from "../../services/coupons/find.ts";
 import { findEvents } from "../../services/events/feed.ts";
+import { describeViewer, findKeys } from "../../services/keys/manage.ts";
 import type { Context, Versioned } from "../context.ts";
 import type { QueryResolvers } from "../resolver-types.generated.ts";
 
@@ -16,6 +17,8 @@ export const Query: QueryResolvers = {
   coupons: (_, page, { services, caller }) => findCoupons(services, caller, page),
   claims: (_, page, { services, caller }) => findClaims(services, caller, page),
   events: (_, page, { services, caller }) => findEvents(services, caller, page),
+  keys: (_, __, { services, caller }) => findKeys(services, caller),
+  viewer: (_, __, { caller }) => describeViewer(caller),
 };
 
 async function one<Resource extends Versioned>(

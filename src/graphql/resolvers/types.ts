@@ -1,8 +1,8 @@
 import { remaining } from "../../domain/budget.ts";
 import { may } from "../../domain/caller.ts";
-import { claimStatus, liveReservation, type Claim } from "../../domain/claim.ts";
+import { claimStatus, countsAsIssued, liveReservation, type Claim } from "../../domain/claim.ts";
 import { available, couponStatus, issued, type Coupon } from "../../domain/coupon.ts";
-import { totalOf } from "../../domain/discount.ts";
+import { targetOf, totalOf } from "../../domain/discount.ts";
 import { cursorOfEvent } from "../../domain/event-cursor.ts";
 import { isId } from "../../domain/id.ts";
 import { currentCounts } from "../../domain/period-limit.ts";
@@ -64,7 +64,7 @@ export const types: Resolvers = {
   },
   Claim: {
     status: claimStatus,
-    countsAsIssued: ({ state }) => state !== "RETURNED",
+    countsAsIssued,
     discount: (claim) => ({ ...claim.discount, owner: claim }),
     reservation: liveReservation,
     coupon: (claim, _, { services }) => couponOf(services, claim),
@@ -72,7 +72,7 @@ export const types: Resolvers = {
   Discount: {
     percentOff: ({ basisPoints }) => (basisPoints === undefined ? null : basisPoints / 100),
     otherCurrencies: ({ otherCurrencies }) => otherCurrencies ?? [],
-    appliesTo: ({ appliesTo }) => appliesTo ?? "GOODS",
+    appliesTo: targetOf,
     itemTags: ({ itemTags }) => itemTags ?? [],
     excludedTags: ({ excludedTags }) => excludedTags ?? [],
     quote: ({ owner }, order, { services }) => quoteFor(services, owner, order),
@@ -83,6 +83,7 @@ export const types: Resolvers = {
     message: ({ refusal }) => refusal?.message ?? null,
     retryAt: ({ refusal }) => (refusal?.kind === "conflict" ? refusal.retryAt : null) ?? null,
   },
+  Event: { actorName: ({ actor }, _, { services }) => services.actorName(actor) },
   Quote: { applies: ({ reason }) => reason === null },
   Redemption: { total: (redemption) => totalOf(redemption, redemption.amountOff) },
 

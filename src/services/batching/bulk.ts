@@ -2,7 +2,7 @@ import { Fault, LockTimeout } from "../../domain/fault.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import { asContended, conflict, isRefusal } from "../../domain/result.ts";
 import type { Invalid, Refusal, Result } from "../../domain/result.ts";
-import type { Job } from "./scheduler.ts";
+import type { Job } from "./job.ts";
 
 export interface BulkJob<Request> extends Job<Request> {
   /** Set for a call that is all or none. */
@@ -73,24 +73,6 @@ export async function runBulk<Request extends object, Outcome extends Result>({
 /** Whether a batch that holds an atomic call, which is then its only job, must not be written. */
 export function mustRollBack([job]: BulkJob<unknown>[], results: Result[]): boolean {
   return job?.atomic ? job.atomic.hasInvalidItem || results.some(isRefusal) : false;
-}
-
-/** The result of a job of one request. A wait that ran out is an ordinary refusal. */
-export function onlyResult<Outcome>(submitted: Promise<Outcome[]>): Promise<Outcome | Refusal> {
-  return submitted.then(([result]) => result as Outcome, asContended);
-}
-
-/** A loop, because `flatMap` takes 0.3 µs for each job. */
-export function requestsOf<Request>(jobs: Job<Request>[]): Request[] {
-  const all: Request[] = [];
-  for (const { requests } of jobs) for (const request of requests) all.push(request);
-  return all;
-}
-
-/** Deals a batch's results out to its jobs. */
-export function byJob<Outcome>(jobs: Job<unknown>[], results: Outcome[]): Outcome[][] {
-  let end = 0;
-  return jobs.map(({ requests }) => results.slice(end, (end += requests.length)));
 }
 
 /** OVERLOADED would say that the whole call wrote nothing, which may be untrue of its other jobs. */

@@ -1,7 +1,8 @@
 // Writes one batch, and decides what a failure means for each of its jobs.
 import { Contention, LockTimeout, Rejection } from "../../domain/fault.ts";
+import type { Job } from "./job.ts";
 import type { LockedRows } from "./locked-rows.ts";
-import type { Job, Locking, QueueOptions } from "./scheduler.ts";
+import type { Locking, QueueOptions } from "./scheduler.ts";
 
 /** Gives one answer for each job. If it throws Contention or a Rejection, it has written nothing. */
 export type WriteBatch<Work, Answer> = (jobs: Work[], locking: Locking) => Promise<Answer[]>;

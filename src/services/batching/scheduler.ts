@@ -7,19 +7,9 @@
 // may wait in that way.
 import { Contention, LockTimeout, overloaded } from "../../domain/fault.ts";
 import type { Metrics } from "../../telemetry/metrics.ts";
+import type { Job } from "./job.ts";
 import { LockedRows, type LockedRowOptions } from "./locked-rows.ts";
 import { createBatchRunner, type Entry, type RunBatch, type WriteBatch } from "./run-batch.ts";
-
-/** Requests that are decided in order, and in one batch. */
-export interface Job<Request> {
-  requests: Request[];
-  /** The ids of the rows that it may have to lock. The first names its lane. */
-  rows: string[];
-  /** It shares its batch with no other job. */
-  alone?: boolean;
-  /** If one of its rows stays locked, it fails at once with LockTimeout, and its sender decides what next. */
-  failsIfLocked?: boolean;
-}
 
 export interface Locking {
   /** Lock the rows before reading them, so that the batch cannot lose a race. */
@@ -40,6 +30,8 @@ export interface QueueOptions {
 interface SchedulerOptions extends QueueOptions, LockedRowOptions {
   /** How many more connections may wait for a locked row. Schedulers on one pool share it. */
   lockWaits: { free: number };
+  /** Whether a batch is likely to succeed while another writes this row. If absent, none overlap on a row. */
+  mayOverlap?(row: string): boolean;
 }
 
 interface Lane<Work, Answer> {
@@ -47,8 +39,6 @@ interface Lane<Work, Answer> {
   queue: Entry<Work, Answer>[];
   /** How many of its batches are in flight. */
   running: number;
-  /** One of its batches has lost a race, perhaps to the one before it, so none overlap any more. */
-  contended: boolean;
 }
 
 const MAX_BATCH = 1_000;
@@ -59,8 +49,8 @@ const MAX_BATCH = 1_000;
 const MAX_IN_FLIGHT = 2;
 const SLOW_BATCH_MS = 20;
 /**
- * It also starts once this many requests wait, even on a row that the first is writing, as another
- * instance's would. The database then has work while this thread is busy, which gains 3% in a rush.
+ * It also starts once this many requests wait, and then even on a row that the first is writing. The
+ * database so has work while this thread is busy, which gains 3% in a rush.
  */
 const BACKLOG = 70;
 
@@ -114,7 +104,7 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
     if (locked && job.failsIfLocked) return void reject(new LockTimeout("A row is locked."));
     const row = locked ?? (job.rows[0] as string);
     let lane = this.#lanes.get(row);
-    if (!lane) this.#lanes.set(row, (lane = { row, queue: [], running: 0, contended: false }));
+    if (!lane) this.#lanes.set(row, (lane = { row, queue: [], running: 0 }));
     return lane;
   }
 
@@ -123,7 +113,7 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
     const { lockWaits } = this.#options;
     const isLocked = this.#locked.has(lane.row);
     this.#ready.delete(lane);
-    if (lane.running > 0 && (isLocked || lane.contended || lane.queue.length === 0)) return;
+    if (lane.running > 0 && (isLocked || lane.queue.length === 0)) return;
     if (lane.queue.length === 0) this.#lanes.delete(lane.row);
     else if (!isLocked) {
       this.#ready.add(lane);
@@ -138,7 +128,7 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
     return this.#inFlight < MAX_IN_FLIGHT && this.#ready.size > 0;
   }
 
-  /** It waits for the rest of this turn's jobs. */
+  /** Deferred, so that the jobs of this turn of the event loop join the batch. */
   #scheduleDispatch(): void {
     if (this.#dispatchDue || !this.#canDispatch) return;
     this.#dispatchDue = true;
@@ -151,8 +141,10 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
   #dispatch(): void {
     if (!this.#canDispatch) return;
     // A batch that overlaps waits for its row, so idle lanes go first and without it.
-    const idle = [...this.#ready].filter(({ running }) => running === 0);
-    const candidates = idle.length > 0 ? idle : [...this.#ready];
+    const ready = [...this.#ready];
+    const idle = ready.filter(({ running }) => running === 0);
+    const candidates =
+      idle.length > 0 ? idle : ready.filter(({ row }) => this.#options.mayOverlap?.(row));
     if ((idle.length === 0 || this.#slowBatchTimer) && !hasBacklog(candidates)) return;
 
     const lanes: Lane<Work, Answer>[] = [];
@@ -214,7 +206,6 @@ export class Scheduler<Work extends Job<unknown>, Answer> {
       const lane = this.#laneOf(entry);
       if (!lane) continue;
       lane.queue.unshift(entry);
-      lane.contended = true;
       metrics.queueDepth.inc();
       touched.add(lane);
     }

@@ -10,7 +10,7 @@ import type { Order } from "../../domain/sale.ts";
 import { adjust, cancel, redeem, release, reserve, reverse } from "../../domain/transitions.ts";
 import type { Transition } from "../../domain/transitions.ts";
 import type { Expectation } from "../../domain/version.ts";
-import { onlyResult } from "../batching/bulk.ts";
+import { onlyResult } from "../batching/job.ts";
 import type { Services } from "../services.ts";
 import { submitSteps } from "./steps.ts";
 
@@ -70,7 +70,7 @@ function useCase<Input extends Target & { order?: Order }>(spec: {
   permission: Permission;
   schema: z.ZodType<Input>;
   transitionFor(input: Input): Transition;
-  /** It always does, so it queues on the coupon from the start. */
+  /** The step always moves stock, so it queues on the coupon from the start. */
   movesStock?: boolean;
 }): UseCase<object> {
   return async ({ limitMutations, claimWrites, loaders }, caller, given) => {

@@ -7,7 +7,8 @@ import { claimInput } from "../../domain/input/claim.ts";
 import { isRefusal, notFound } from "../../domain/result.ts";
 import type { ClaimResult, Invalid } from "../../domain/result.ts";
 import { isExact, type Expectation } from "../../domain/version.ts";
-import { checkBulkSize, onlyResult, runBulk } from "../batching/bulk.ts";
+import { checkBulkSize, runBulk } from "../batching/bulk.ts";
+import { onlyResult } from "../batching/job.ts";
 import type { Services } from "../services.ts";
 import type { ClaimJob } from "./pipeline.ts";
 

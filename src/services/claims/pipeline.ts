@@ -12,7 +12,8 @@ import { Contention, LockTimeout, Rejection } from "../../domain/fault.ts";
 import { isRefusal, type ClaimResult } from "../../domain/result.ts";
 import type { Snapshot } from "../../domain/snapshot.ts";
 import type { Metrics } from "../../telemetry/metrics.ts";
-import { byJob, mustRollBack, requestsOf, type BulkJob } from "../batching/bulk.ts";
+import { mustRollBack, type BulkJob } from "../batching/bulk.ts";
+import { byJob, requestsOf } from "../batching/job.ts";
 import { withRowsLocked } from "../batching/lock-first.ts";
 import type { Locking } from "../batching/scheduler.ts";
 import type { RecentCoupons } from "./recent-coupons.ts";
@@ -38,6 +39,7 @@ export async function writeClaims(
   const requests = requestsOf(jobs);
   if (locking.lockFirst) {
     const rows = jobs.flatMap((job) => job.rows);
+    recentCoupons.forget(rows);
     const lock = (tx: Transaction): Promise<void> => lockRows(tx, rows);
     return withRowsLocked(store, locking, lock, async (tx) => {
       const { results, changes } = decideJobs(await readSnapshot(tx, requests), jobs, requests);
@@ -46,7 +48,8 @@ export async function writeClaims(
     });
   }
 
-  const predicted = !jobs.some((job) => job.viaUpdateMany) && recentCoupons.predict(requests);
+  const mayPredict = !jobs.some((job) => job.viaUpdateMany);
+  const predicted = mayPredict && recentCoupons.predict(requests);
   if (predicted) {
     const { results, changes } = decideJobs(predicted, jobs, requests);
     // No write can vouch for a refusal, so that needs a read.
@@ -58,12 +61,16 @@ export async function writeClaims(
   const snapshot = await readSnapshot(db, requests);
   const { results, changes } = decideJobs(snapshot, jobs, requests);
   // A wrong prediction wastes a round trip, so one is made only after a batch that it would have fitted.
-  const areAllNew = snapshot.allowances.size + snapshot.claims.size === 0;
-  const isPredictable = !predicted && areAllNew && !results.some(isRefusal);
+  const areAllNew = !snapshot.hasRepeatClaimants && snapshot.claims.size === 0;
+  const isPredictable = mayPredict && !predicted && areAllNew && !results.some(isRefusal);
   if (isPredictable) recentCoupons.remember(changes);
   else recentCoupons.forget(snapshot.coupons.keys());
-  if (needsCommit(changes)) {
-    await db.transaction((tx) => commit(tx, jobs, changes), locking.timeoutMs);
+  try {
+    if (needsCommit(changes))
+      await db.transaction((tx) => commit(tx, jobs, changes), locking.timeoutMs);
+  } catch (error) {
+    recentCoupons.forget(changes.moves.keys());
+    throw error;
   }
   return byJob(jobs, results);
 }
@@ -83,16 +90,18 @@ async function commitPredicted(
   const options = { precondition: predictionHolds(changes) };
   try {
     const done = await db.transaction((tx) => commitChanges(tx, changes, options), timeoutMs);
-    if (!done) return false;
-    rebase(changes, done.drifts);
-    recentCoupons.observeClock(done.now);
-    return true;
+    if (done) {
+      rebase(changes, done.drifts);
+      recentCoupons.observeClock(done.now);
+      return true;
+    }
   } catch (error) {
     recentCoupons.forget(changes.moves.keys());
     const isRolledBack = error instanceof Contention || error instanceof Rejection;
-    if (isRolledBack && !(error instanceof LockTimeout)) return false;
-    throw error;
+    if (!isRolledBack || error instanceof LockTimeout) throw error;
   }
+  recentCoupons.forget(changes.moves.keys());
+  return false;
 }
 
 function needsCommit({ events, replayed }: Changes): boolean {

@@ -38,6 +38,7 @@ export class RecentCoupons {
     return {
       now,
       coupons,
+      hasRepeatClaimants: false,
       claims: NONE,
       allowances: NONE,
       userCounts: NONE,
@@ -52,7 +53,12 @@ export class RecentCoupons {
     for (const [id, { before, states }] of moves) {
       const hasRoom = this.#coupons.size < MOST_COUPONS || this.#coupons.has(id);
       if (hasRoom && !hasCounters(before)) this.#coupons.set(id, states.at(-1) as Coupon);
+      else this.#coupons.delete(id);
     }
+  }
+
+  has(couponId: string): boolean {
+    return this.#coupons.has(couponId);
   }
 
   observeClock(databaseTime: number): void {

@@ -13,7 +13,7 @@ export async function submitSteps(
   steps: (TransitionRequest | CodeRequest)[],
   { alone = false } = {},
 ): Promise<ClaimResult[]> {
-  const requests = steps.map((step) => ({ leavesCoupon: true, ...step }));
+  const requests = steps.map((step) => ({ mustNotMoveCoupon: true, ...step }));
   const results = await claimWrites.submit({ requests, rows: claimIds, alone });
   const sentBack = results.flatMap((result, place) =>
     result.kind === "conflict" && result.needsCoupon ? { place, couponId: result.needsCoupon } : [],

@@ -1,7 +1,7 @@
-// Codes are checked and inserted under the lock on names. The coupon's row is locked last and
+// Codes are checked and inserted under the lock on codes. The coupon's row is locked last and
 // briefly, so its claims go on during an import.
 import { growBatch } from "../../db/codes/batches.ts";
-import { findKeysInUse, insertCodes, type Destination } from "../../db/codes/write.ts";
+import { findCodesInUse, insertCodes, type Destination } from "../../db/codes/write.ts";
 import type { Session } from "../../db/database.ts";
 import { lockAdvisory, setLockTimeout } from "../../db/locks.ts";
 import type { Transaction } from "../../db/transaction.ts";
@@ -28,7 +28,7 @@ import type { PoolTarget } from "./pool.ts";
 export type Counts = Pick<CodesSuccess, "added" | "existing" | "taken">;
 export type AddNeeds = Pick<Services, "db" | "mutex">;
 
-/** Every new promo code waits for the lock on names, so its holder gives up early on a locked row. */
+/** Every new promo code waits for the lock on codes, so its holder gives up early on a locked row. */
 const ROW_WAIT_MS = 500;
 const ATTEMPTS = 3;
 
@@ -42,7 +42,7 @@ export async function addCodes(
   const input = check(addCodesInput, given);
   if (isRefusal(input)) return input;
 
-  return withNamesLocked(services, input, async (tx, coupon, destination) => {
+  return withCodesLocked(services, input, async (tx, coupon, destination) => {
     const refusal = refuseAdding(coupon, input.codes.length);
     if (refusal) return refusal;
     const { free, ...counts } = await classifyCodes(tx, coupon, input.codes);
@@ -61,13 +61,13 @@ export function previewCodes(
 }
 
 /** Runs `work` in a transaction during which nobody else can take a code, or add to any pool. */
-export async function withNamesLocked(
+export async function withCodesLocked(
   { db, mutex }: AddNeeds,
   target: PoolTarget,
   work: (tx: Transaction, coupon: Coupon, destination: Destination) => Promise<CodesResult>,
 ): Promise<CodesResult> {
   async function run(tx: Transaction): Promise<CodesResult> {
-    await lockAdvisory(tx, "names");
+    await lockAdvisory(tx, "codes");
     const found = await readTarget(tx, target);
     if (isRefusal(found)) return found;
     const { coupon, batch } = found;
@@ -95,7 +95,7 @@ export async function classifyCodes(
     if (!free.has(key)) free.set(key, code);
   }
   const taken: string[] = [];
-  for (const [key, pool] of await findKeysInUse(db, [...free.keys()])) {
+  for (const [key, pool] of await findCodesInUse(db, [...free.keys()])) {
     if (pool !== coupon.id) taken.push(free.get(key) as string);
     free.delete(key);
   }

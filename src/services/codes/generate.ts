@@ -15,7 +15,7 @@ import { check } from "../../domain/input/check.ts";
 import { generateCodesInput } from "../../domain/input/codes.ts";
 import { invalid, isRefusal } from "../../domain/result.ts";
 import type { CodesResult, Invalid } from "../../domain/result.ts";
-import { classifyCodes, storeCodes, withNamesLocked, type AddNeeds } from "./add.ts";
+import { classifyCodes, storeCodes, withCodesLocked, type AddNeeds } from "./add.ts";
 import type { PoolTarget } from "./pool.ts";
 
 export async function generateCodes(
@@ -30,7 +30,7 @@ export async function generateCodes(
   const inputDigest = hash("sha256", JSON.stringify([count, pattern, input.batchId ?? null]));
   const success = { kind: "codes" as const, added: count, existing: 0, taken: [] };
 
-  return withNamesLocked(services, input, async (tx, coupon, destination) => {
+  return withCodesLocked(services, input, async (tx, coupon, destination) => {
     const earlier = idempotencyKey ? await readGeneration(tx, couponId, idempotencyKey) : undefined;
     if (earlier?.inputDigest === inputDigest) return { ...success, batchId: earlier.batchId };
     if (earlier) {

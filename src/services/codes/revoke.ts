@@ -1,6 +1,6 @@
-import { lockBatch, markRevoked, type Batch } from "../../db/codes/batches.ts";
+import { lockBatch, advanceRevokedThrough, type Batch } from "../../db/codes/batches.ts";
 import { listCodes, readPoolCodes } from "../../db/codes/find.ts";
-import { revokeKeys } from "../../db/codes/write.ts";
+import { revokePoolCodes } from "../../db/codes/write.ts";
 import type { Session } from "../../db/database.ts";
 import type { Transaction } from "../../db/transaction.ts";
 import { authorise, type Caller } from "../../domain/caller.ts";
@@ -50,8 +50,8 @@ export async function revokeCodes(
     const coupon = await lockCoupon(tx, couponId);
     const refusal = refuseRevoking(coupon);
     if (refusal) return refusal;
-    if (batch) await markRevoked(tx, batch.id, through);
-    const counts = await revokeKeys(tx, keys);
+    if (batch) await advanceRevokedThrough(tx, batch.id, through);
+    const counts = await revokePoolCodes(tx, keys);
     if (counts.revoked + counts.revokedUsed > 0) {
       const details = { batchId: batch?.id ?? null, ...counts };
       await writePoolChange(tx, coupon, codesRevoked(coupon, actor, details));

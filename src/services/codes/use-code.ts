@@ -11,7 +11,7 @@ import { redeemCodeInput, reserveCodeInput } from "../../domain/input/claim.ts";
 import { isRefusal, UNKNOWN_CODE, type ClaimResult } from "../../domain/result.ts";
 import { obstacleToUse, redeem, reserve, type Transition } from "../../domain/transitions.ts";
 import type { Expectation } from "../../domain/version.ts";
-import { onlyResult } from "../batching/bulk.ts";
+import { onlyResult } from "../batching/job.ts";
 import type { OrderArgument } from "../claims/checkout.ts";
 import { jobOnCoupon } from "../claims/claim.ts";
 import { submitSteps } from "../claims/steps.ts";

@@ -31,13 +31,13 @@ export async function createCoupon(
   if (isRefusal(checked)) return checked;
 
   const { input, idempotencyKey = null } = checked;
-  const takesName = input.code !== null || idempotencyKey !== null;
+  const needsLock = input.code !== null || idempotencyKey !== null;
   const write = (): Promise<CouponResult> =>
     db.transaction(async (tx) => {
-      if (takesName) await lockAdvisory(tx, "names");
+      if (needsLock) await lockAdvisory(tx, "codes");
       return create(tx, input, idempotencyKey, caller.actor);
     });
-  return (takesName ? mutex("names", write) : write()).catch(asContended);
+  return (needsLock ? mutex("codes", write) : write()).catch(asContended);
 }
 
 async function create(

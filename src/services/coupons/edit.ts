@@ -8,7 +8,8 @@ import type { UncheckedSettings } from "../../domain/input/coupon.ts";
 import { invalid, isRefusal, notFound } from "../../domain/result.ts";
 import type { CouponResult, Invalid } from "../../domain/result.ts";
 import { isBlind, type Expectation } from "../../domain/version.ts";
-import { checkBulkSize, onlyResult, runBulk } from "../batching/bulk.ts";
+import { checkBulkSize, runBulk } from "../batching/bulk.ts";
+import { onlyResult } from "../batching/job.ts";
 import type { Services } from "../services.ts";
 
 type Needs = Pick<Services, "couponWrites">;

@@ -8,7 +8,8 @@ import type { Coupon } from "../../domain/coupon.ts";
 import { decideEdits, type Edit } from "../../domain/decide-edits.ts";
 import { rolledBack, type CouponResult } from "../../domain/result.ts";
 import { missingFromRecount, setsLimits, type RecountRequest } from "../../domain/usage.ts";
-import { byJob, mustRollBack, requestsOf, type BulkJob } from "../batching/bulk.ts";
+import { mustRollBack, type BulkJob } from "../batching/bulk.ts";
+import { byJob, requestsOf } from "../batching/job.ts";
 import { withRowsLocked } from "../batching/lock-first.ts";
 import type { Locking } from "../batching/scheduler.ts";
 import type { Services } from "../services.ts";
@@ -25,12 +26,12 @@ export function writeCouponEdits(
     const stopsCheckout = edits.some(
       ({ redemptions, patch }) => redemptions || patch?.budgets?.length,
     );
-    const takesName = edits.some(({ patch }) => patch?.code);
-    if (stopsCheckout || takesName) {
+    const takesCode = edits.some(({ patch }) => patch?.code);
+    if (stopsCheckout || takesCode) {
       // Their holders are committing or adding codes, which can outlast a brief wait.
       await setLockTimeout(tx, store.lockTimeoutMs);
       if (stopsCheckout) await lockAdvisory(tx, "redemptions");
-      if (takesName) await lockAdvisory(tx, "names");
+      if (takesCode) await lockAdvisory(tx, "codes");
       await setLockTimeout(tx, locking.timeoutMs);
     }
     return lockCoupons(tx, ids);
