@@ -24,7 +24,9 @@ const SHAPES = {
 
 const schema = createSchema();
 const KEY = { role: "service", actor: "service" };
-const COPIES = 20;
+const LEAST_COPIES = 20;
+/** A reading of the heap is off by up to a few pages of 256 KiB, so small documents need more copies. */
+const LEAST_BYTES = 8 * 1024 * 1024;
 
 function heap() {
   for (let n = 0; n < 3; n++) globalThis.gc();
@@ -35,7 +37,7 @@ async function load(text, label, runs) {
   const prepare = createPreparer(schema, (_, work) => work());
   const operationName = text.includes("query Q0") ? "Q0" : undefined;
   const documents = [];
-  for (let copy = 0; copy < COPIES; copy++) {
+  for (let copy = 0; copy < LEAST_COPIES || copy * documents[0].bytes < LEAST_BYTES; copy++) {
     // An alias of its own, so that V8 does not share the compiled code.
     const query = text.replace(/\) \{|^\{/, `$& ${label}${copy}: __typename `);
     let prepared;
@@ -54,7 +56,7 @@ for (const [shape, text] of Object.entries(SHAPES)) {
     kept.push(await load(text, `warm${runs}_`, runs));
     const before = heap();
     const documents = await load(text, `real${runs}_`, runs);
-    const real = Math.round((heap() - before) / COPIES);
+    const real = Math.round((heap() - before) / documents.length);
     results.push({ shape, runs, real, estimate: documents[0].bytes });
     kept.push(documents);
   }
