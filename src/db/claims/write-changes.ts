@@ -31,7 +31,7 @@ interface Options {
   precondition?: Prisma.Sql;
 }
 
-interface Committed {
+export interface Committed {
   drifts: Drift[];
   now: number;
 }

@@ -16,7 +16,7 @@ export function onlyResult<Outcome>(submitted: Promise<Outcome[]>): Promise<Outc
   return submitted.then(([result]) => result as Outcome, asContended);
 }
 
-/** A loop, because `flatMap` takes 0.3 µs for each job. */
+/** A loop, because `flatMap` is many times slower in V8. */
 export function requestsOf<Request>(jobs: Job<Request>[]): Request[] {
   const all: Request[] = [];
   for (const { requests } of jobs) for (const request of requests) all.push(request);

@@ -2,7 +2,7 @@
 import { predictionHolds } from "../../db/claims/guards.ts";
 import { readSnapshot } from "../../db/claims/read-snapshot.ts";
 import { takeStock } from "../../db/claims/take-stock.ts";
-import { commitChanges } from "../../db/claims/write-changes.ts";
+import { commitChanges, type Committed } from "../../db/claims/write-changes.ts";
 import type { Database } from "../../db/database.ts";
 import { lockRows } from "../../db/locks.ts";
 import type { Transaction } from "../../db/transaction.ts";
@@ -88,20 +88,20 @@ async function commitPredicted(
 ): Promise<boolean> {
   recentCoupons.remember(changes);
   const options = { precondition: predictionHolds(changes) };
+  let done: Committed | undefined;
   try {
-    const done = await db.transaction((tx) => commitChanges(tx, changes, options), timeoutMs);
-    if (done) {
-      rebase(changes, done.drifts);
-      recentCoupons.observeClock(done.now);
-      return true;
-    }
+    done = await db.transaction((tx) => commitChanges(tx, changes, options), timeoutMs);
+    if (!done) return false;
+    rebase(changes, done.drifts);
+    recentCoupons.observeClock(done.now);
+    return true;
   } catch (error) {
-    recentCoupons.forget(changes.moves.keys());
     const isRolledBack = error instanceof Contention || error instanceof Rejection;
-    if (!isRolledBack || error instanceof LockTimeout) throw error;
+    if (isRolledBack && !(error instanceof LockTimeout)) return false;
+    throw error;
+  } finally {
+    if (!done) recentCoupons.forget(changes.moves.keys());
   }
-  recentCoupons.forget(changes.moves.keys());
-  return false;
 }
 
 function needsCommit({ events, replayed }: Changes): boolean {
