@@ -4,7 +4,7 @@ import { send } from "../support/client.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce } from "../support/outcomes.ts";
 import { requires } from "../support/requires.ts";
-import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
+import { whileLocked } from "../support/row-lock.ts";
 import { scrape } from "../support/scrape.ts";
 
 const app = useApp();
@@ -86,17 +86,21 @@ describe("under contention", () => {
   requires("postgres");
 
   test("the queue's depth and the retries show", async () => {
-    const server = await app.start({ COUPOND_STRATEGY: "optimistic" });
+    const server = await app.start({
+      COUPOND_STRATEGY: "optimistic",
+      COUPOND_LOCK_TIMEOUT_MS: "60000",
+    });
     const { id: couponId } = await app.newCoupon();
     const [claims] = await whileLocked(app, couponId, async () => {
       const pending = atOnce(10, (n) => app.on(server).user(`u${n}`).claimCoupon({ couponId }));
-      await eventually(async () => (await scrape(server)).coupond_queue_depth > 0);
-      await eventually(async () => (await waitingForLocks(app)) > 1);
+      // One claim is retried and waits for the row. The rest queue behind it until the row is free.
+      await eventually(async () => {
+        const { coupond_queue_depth: depth, coupond_retries_total: retries } = await scrape(server);
+        return depth === 9 && retries > 0;
+      });
       return [pending];
     });
     await claims;
-    const after = await scrape(server);
-    expect(after.coupond_retries_total).toBeGreaterThan(0);
-    expect(after.coupond_queue_depth).toBe(0);
+    expect(await scrape(server)).toMatchObject({ coupond_queue_depth: 0 });
   });
 });
