@@ -1,4 +1,4 @@
--- No step rewrites a table, or scans the claims.
+-- No step rewrites or scans a table.
 
 -- PostgreSQL parses a CHECK and a trigger's WHEN anew for every statement. Kept in functions, the
 -- rules of this file cost a coupon that has no limits or budgets next to nothing.
@@ -14,15 +14,14 @@ BEGIN
   RETURN NOT usage @? '$.budgets[*] ? (@.spent + @.held > @.amount)';
 END $$;
 
+-- Every stored coupon's usage is null, so there is nothing to validate.
 ALTER TABLE coupons
   ADD period_limits jsonb NOT NULL DEFAULT '[]',
   ADD time_zone     text NOT NULL DEFAULT 'UTC',
   ADD budgets       jsonb NOT NULL DEFAULT '[]',
   ADD usage         jsonb,
-  ADD CONSTRAINT coupons_within_period_limits CHECK (is_within_period_limits(usage)),
-  ADD CONSTRAINT coupons_within_budgets CHECK (is_within_budgets(usage));
-
-CREATE INDEX coupons_budgeted_idx ON coupons (id) WHERE budgets <> '[]';
+  ADD CONSTRAINT coupons_within_period_limits CHECK (is_within_period_limits(usage)) NOT VALID,
+  ADD CONSTRAINT coupons_within_budgets CHECK (is_within_budgets(usage)) NOT VALID;
 
 ALTER TABLE claims
   ADD shipping bigint,

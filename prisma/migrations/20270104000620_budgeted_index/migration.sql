@@ -1,0 +1,1 @@
+CREATE INDEX CONCURRENTLY coupons_budgeted_idx ON coupons (id) WHERE budgets <> '[]';

@@ -1,1 +1,0 @@
-DROP INDEX CONCURRENTLY claims_order_key;
