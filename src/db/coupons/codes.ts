@@ -17,7 +17,7 @@ interface CodeOwner {
  * on codes, so that stays true until the commit. Claim codes and pool codes count too, since
  * a typed text must mean one thing.
  */
-export async function lockCodes(
+export async function findCodeOwners(
   tx: Transaction,
   codes: (string | null | undefined)[],
 ): Promise<Map<string, CodeOwner>> {

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { lockCodes } from "../../db/coupons/codes.ts";
+import { findCodeOwners } from "../../db/coupons/codes.ts";
 import { readCoupons } from "../../db/coupons/find.ts";
 import { insertCoupon, readCreation, writeEdits } from "../../db/coupons/write.ts";
 import { appendEvents } from "../../db/events/feed.ts";
@@ -54,7 +54,7 @@ async function create(
     return invalid("IDEMPOTENCY_KEY_REUSED", [{ path: ["idempotencyKey"], message }]);
   }
 
-  const [owner] = (await lockCodes(tx, [settings.code])).values();
+  const [owner] = (await findCodeOwners(tx, [settings.code])).values();
   if (owner?.archived) {
     const { after, event } = yieldCode(owner.archived, actor);
     await writeEdits(tx, [{ before: owner.archived, after }]);

@@ -1,4 +1,4 @@
-import { lockCodes } from "../../db/coupons/codes.ts";
+import { findCodeOwners } from "../../db/coupons/codes.ts";
 import { readRecounts } from "../../db/coupons/recount.ts";
 import { lockCoupons, writeEdits } from "../../db/coupons/write.ts";
 import { appendEvents } from "../../db/events/feed.ts";
@@ -38,7 +38,7 @@ export function writeCouponEdits(
   }
   return withRowsLocked(store, locking, lock, async (tx, coupons) => {
     const codeOwners = new Map<string, string>();
-    for (const [code, owner] of await lockCodes(
+    for (const [code, owner] of await findCodeOwners(
       tx,
       edits.map(({ patch }) => patch?.code),
     )) {
