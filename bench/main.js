@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Argument, InvalidArgumentError, program } from "commander";
+import { programPath } from "../test/support/programs.js";
 import { MAIN } from "../test/support/server.js";
 import { saveReport } from "./report/save.js";
 import { renderDuels, renderFigures, renderTargets } from "./report/tables.js";
@@ -51,6 +52,7 @@ const REPEATED_IN_FULL_RUN = [
   "bulk-claim",
   "jwt",
   "one-connection",
+  "instances",
   "console-rush",
 ];
 
@@ -79,6 +81,8 @@ if (spawnSync("wrk").error) program.error("wrk is not installed. On Debian: apt-
 
 const isNamed = program.args.length > 0;
 const chosen = isNamed ? program.args : Object.keys(WORKLOADS);
+// Better now than half an hour into a full run.
+if (!isNamed) ["postgres", "redis", "chromium"].forEach(programPath);
 const gather = (pick, names = chosen) => [
   ...new Set(names.flatMap((name) => pick(WORKLOADS[name]) ?? [])),
 ];

@@ -22,7 +22,7 @@ function matching(pattern: RegExp, header: string | string[] | undefined): strin
   return typeof header === "string" && pattern.test(header) ? header : undefined;
 }
 
-/** An id need not be secret. A counter, though, would tell every caller how busy the shop is. */
+/** For a request or an ETag. Neither need be secret, but a counter would tell every caller how busy the shop is. */
 export function uniqueId(): string {
   return PROCESS_ID + random() + random();
 }
