@@ -13,7 +13,7 @@ const NAMES = readdirSync("prisma/migrations").filter((name) => /^\d/.test(name)
 
 const changed = (url, parts) => Object.assign(new URL(url), parts).href;
 
-async function migratedDatabase() {
+async function migrateNewDatabase() {
   const url = await freshDatabase();
   await migrate(url);
   return url;
@@ -55,7 +55,7 @@ test.each([
   ["was made by a different migration file", "checksum = 'other'", /has changed since/],
   ["has an unfinished migration", "finished_at = NULL", /unfinished/],
 ])("a database that %s is refused", async (_, change, message) => {
-  const url = await migratedDatabase();
+  const url = await migrateNewDatabase();
   await sql(url, `UPDATE _prisma_migrations SET ${change}`);
   expect(await refusal(url)).toMatch(message);
 });
@@ -103,7 +103,7 @@ test("a failure to connect names the cause and not the password", async () => {
 });
 
 test("a read-only database is refused, even with no migration pending", async () => {
-  const url = await migratedDatabase();
+  const url = await migrateNewDatabase();
   const message = await refusal(`${url}?options=-cdefault_transaction_read_only=on`);
   expect(message).toContain("the database is read-only");
 });

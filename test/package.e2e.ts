@@ -9,6 +9,7 @@ import { newCoupon } from "./support/app.ts";
 import { createClient, send } from "./support/client.ts";
 import { eventually } from "./support/eventually.ts";
 import { runProcess, startProcess } from "./support/process.js";
+import { untilReady } from "./support/readiness.ts";
 import { startServer } from "./support/server.js";
 import { useTempFolders } from "./support/temp-folder.ts";
 
@@ -143,7 +144,7 @@ test(
       env: { ...process.env, PORT: "0", DATABASE_URL: "" },
       isReady: (line) => line.includes('"msg":"listening"'),
     });
-    expect((await send(`${JSON.parse(server.readyLine).url}/readyz`)).status).toBe(200);
+    await untilReady(JSON.parse(server.readyLine));
   },
   TIMEOUT_MS,
 );

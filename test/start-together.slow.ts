@@ -1,15 +1,21 @@
 import { expect, test } from "@jest/globals";
-import { useApp } from "./support/app.ts";
+import { PATIENT, useApp } from "./support/app.ts";
+import { freshDatabase } from "./support/database.ts";
+import { tally } from "./support/outcomes.ts";
 
-const app = useApp({ instances: 20, env: { COUPOND_POOL_SIZE: "2" } });
+const app = useApp({
+  instances: 20,
+  env: async () => ({ ...PATIENT, COUPOND_POOL_SIZE: "2", DATABASE_URL: await freshDatabase() }),
+});
 
 test("twenty instances that start together on an empty database all serve", async () => {
   const { id } = await app.newCoupon({ quantity: 20 });
-  await Promise.all(
+  const results = await Promise.all(
     app.servers.map((server, n) =>
       app.on(server).service.claimCoupon({ couponId: id, userId: `user-${n}` }),
     ),
   );
+  expect(tally(results)).toEqual({ OK: 20 });
   expect(await app.count("claims")).toBe(20);
 });
 

@@ -81,7 +81,7 @@ describe("an end user", () => {
     await expect(ann.claimCoupon(forBob)).rejects.toMatchObject({ code: "FORBIDDEN" });
     const claims = [{ couponId }, forBob];
     await expect(ann.claimCoupons({ claims })).rejects.toMatchObject({ code: "FORBIDDEN" });
-    expect(await app.count("claims WHERE coupon_id = $1", [couponId])).toBe(0);
+    expect(await app.claimRows(couponId)).toBe(0);
   });
 
   test("gains nothing from role claims in their token", async () => {

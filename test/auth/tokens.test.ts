@@ -9,7 +9,7 @@ import { eventually } from "../support/eventually.ts";
 
 const ISSUER = "https://id.example/";
 const SCOPE = { COUPOND_JWT_ISSUER: ISSUER, COUPOND_JWT_AUDIENCE: "coupons" };
-const NOW = Math.floor(Date.now() / 1000);
+const now = () => Math.floor(Date.now() / 1000);
 
 const rsa = generateKeyPairSync("rsa", { modulusLength: 2048 });
 const [ec, strangersEc] = [1, 2].map(() => generateKeyPairSync("ec", { namedCurve: "P-256" }));
@@ -18,7 +18,7 @@ const [ec, strangersEc] = [1, 2].map(() => generateKeyPairSync("ec", { namedCurv
 const signer =
   (header, signature) =>
   (changes = {}) => {
-    const claims = { sub: "ann", iss: ISSUER, aud: "coupons", exp: NOW + 3600, ...changes };
+    const claims = { sub: "ann", iss: ISSUER, aud: "coupons", exp: now() + 3600, ...changes };
     const parts = [header, claims].map((part) =>
       Buffer.from(JSON.stringify(part)).toString("base64url"),
     );
@@ -40,12 +40,18 @@ function checksTokens(app, sound, { accepted, refused }) {
   test.each([
     ["a sound token", sound()],
     ["a token for several audiences", sound({ aud: ["shop", "coupons"] })],
-    ["a token from a clock that is 20 s ahead", sound({ nbf: NOW + 20 })],
     ["a token with client_id and no aud", sound({ aud: undefined, client_id: "coupons" })],
     ...accepted,
   ])("%s makes its sub the user", async (_, token) => {
     const { id } = await app.newCoupon();
     expect((await app.bearer(token).claimCoupon({ couponId: id })).claim.userId).toBe("ann");
+  });
+
+  test("a token may come from a clock that is 20 s ahead, but not be a second past its end", async () => {
+    const statusOf = async (claims) =>
+      (await app.bearer(sound(claims)).post("{ coupons { __typename } }")).status;
+    expect(await statusOf({ nbf: now() + 20 })).toBe(200);
+    expect(await statusOf({ exp: now() - 1 })).toBe(401);
   });
 
   test("a numeric sub is the user with those digits", async () => {
@@ -55,8 +61,7 @@ function checksTokens(app, sound, { accepted, refused }) {
   });
 
   test.each([
-    ["has expired", sound({ exp: NOW - 60 })],
-    ["has only just expired", sound({ exp: NOW - 1 })],
+    ["has expired", sound({ exp: now() - 60 })],
     ["is for another client", sound({ aud: undefined, client_id: "other" })],
     ["names the client but is for another audience", sound({ aud: "other", client_id: "coupons" })],
     ["has a numeric sub too large to be exact", sound({ sub: 2 ** 53 })],
@@ -64,7 +69,7 @@ function checksTokens(app, sound, { accepted, refused }) {
     ["has no exp", sound({ exp: undefined })],
     ["has a null exp", sound({ exp: null })],
     ["has text for its exp", sound({ exp: "never" })],
-    ["is not valid yet", sound({ nbf: NOW + 3000 })],
+    ["is not valid yet", sound({ nbf: now() + 3000 })],
     ["is for another audience", sound({ aud: "coupons-staging" })],
     ["has no audience", sound({ aud: undefined })],
     ["has a null audience", sound({ aud: null })],

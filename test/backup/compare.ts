@@ -1,7 +1,3 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { brotliDecompressSync } from "node:zlib";
 import { attachEmbedded } from "../support/embedded.ts";
 import { sql } from "../support/postgres.js";
 import { runCli } from "../support/server.js";
@@ -11,13 +7,6 @@ export async function succeed(args, env) {
   const { code, stdout, stderr } = await runCli(args, env);
   if (code !== 0) throw new Error(`coupond ${args[0]} ended with ${code}: ${stdout}${stderr}`);
   return stdout + stderr;
-}
-
-/** Unpacks what 0.1.0 stored into the folder, and returns the questions and answers that go with it. */
-export function unpackFirstRelease(storage, folder) {
-  const archive = readFileSync(new URL(`../upgrade/fixtures/${storage}.tar.br`, import.meta.url));
-  execFileSync("tar", ["--no-same-owner", "-xC", folder], { input: brotliDecompressSync(archive) });
-  return JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")).answers;
 }
 
 const OURS = "relnamespace = current_schema()::regnamespace";

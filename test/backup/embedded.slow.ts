@@ -5,7 +5,8 @@ import { freshDatabase } from "../support/database.ts";
 import { outcome } from "../support/outcomes.ts";
 import { requires } from "../support/requires.ts";
 import { useTempFolders } from "../support/temp-folder.ts";
-import { succeed, unpackFirstRelease } from "./compare.ts";
+import { unpackFirstRelease } from "../upgrade/released-data.ts";
+import { succeed } from "./compare.ts";
 
 requires("postgres");
 const tempFolder = useTempFolders();
@@ -13,7 +14,7 @@ let firstQuestions;
 const app = useApp({
   env() {
     const folder = tempFolder();
-    firstQuestions = unpackFirstRelease("embedded", folder).map(({ query }) => query);
+    firstQuestions = unpackFirstRelease("embedded", folder).answers.map(({ query }) => query);
     return { DATABASE_URL: undefined, COUPOND_DATA_DIR: join(folder, "data") };
   },
 });

@@ -1,6 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
 import { randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { useApp } from "../support/app.ts";
 import { freshDatabase, migratedDatabase } from "../support/database.ts";
@@ -10,8 +9,9 @@ import { startPgBouncer } from "../support/pgbouncer.js";
 import { sql } from "../support/postgres.js";
 import { requires } from "../support/requires.ts";
 import { useTempFolders } from "../support/temp-folder.ts";
+import { loadFirstRelease } from "../upgrade/released-data.ts";
 import { useWebhooks } from "../webhooks/receiver.ts";
-import { rowsIn, structureOf, succeed, unpackFirstRelease } from "./compare.ts";
+import { rowsIn, structureOf, succeed } from "./compare.ts";
 
 requires("postgres");
 const tempFolder = useTempFolders();
@@ -85,9 +85,8 @@ describe("a backup of the tables that 0.1.0 left", () => {
 
   test("is migrated as it is restored, and gives the answers that 0.1.0 gave", async () => {
     const folder = tempFolder();
-    const answers = unpackFirstRelease("postgres", folder);
     const [old, DATABASE_URL] = [await freshDatabase(), await freshDatabase()];
-    await sql(old, readFileSync(join(folder, "dump.sql"), "utf8"));
+    const { answers } = await loadFirstRelease(old, folder);
 
     const file = join(folder, "old.backup");
     await succeed(["backup", file], { DATABASE_URL: old });

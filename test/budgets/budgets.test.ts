@@ -34,7 +34,7 @@ test("an amount that does not fit is refused whole, and one that just fits is ta
   expect(outcome(await app.service.claimCoupon({ couponId: coupon.id, userId: "late" }))).toBe(
     "BUDGET_EXHAUSTED",
   );
-  expect(await app.count("claims WHERE coupon_id = $1", [coupon.id])).toBe(2);
+  expect(await app.claimRows(coupon.id)).toBe(2);
 });
 
 test("a hold sets its amount aside, and can be redeemed for that much but no more", async () => {

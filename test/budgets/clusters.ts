@@ -1,6 +1,6 @@
 import { afterEach, beforeAll, expect } from "@jest/globals";
 import { STRATEGY_NAMES } from "../../src/config.ts";
-import { useApp } from "../support/app.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { createClient } from "../support/client.ts";
 import { ADMIN_KEY } from "../support/credentials.js";
 import { atOnce } from "../support/outcomes.ts";
@@ -18,9 +18,7 @@ export function useClusters(size) {
     env: {
       COUPOND_POOL_SIZE: "4",
       COUPOND_LOCK_LEASE_MS: "1500",
-      // Long enough that a slow machine alone causes no CONTENDED.
-      COUPOND_LOCK_TIMEOUT_MS: "15000",
-      COUPOND_DATABASE_TIMEOUT_MS: "40000",
+      ...PATIENT,
     },
   });
   const clusters = {};

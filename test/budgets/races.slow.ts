@@ -156,7 +156,7 @@ describe.each(strategies)("on three instances, under %s", (strategy) => {
       await shoppers.stop();
     }
     expect(outcomesOf(shoppers.results)).toEqual(["OK", "PERIOD_LIMIT_REACHED"]);
-    expect(await app.count("claims WHERE coupon_id = $1", [coupon.id])).toBe(most);
+    expect(await app.claimRows(coupon.id)).toBe(most);
   });
 });
 

@@ -3,7 +3,6 @@ import { useApp } from "../support/app.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
 
 const app = useApp();
-const rowsOf = ({ id }) => app.count("claims WHERE coupon_id = $1", [id]);
 const want = ({ id }, userId, rest = {}) => ({ couponId: id, userId, ...rest });
 const send = (claims, atomic?) => app.service.claimCoupons({ claims, atomic });
 
@@ -22,7 +21,7 @@ test("items are answered in order, as if they came one after another", async () 
   ];
   const results = await send(script.map(([request]) => request));
   expect(results.map(outcome)).toEqual(script.map(([, expected]) => expected));
-  expect([await rowsOf(a), await rowsOf(b)]).toEqual([2, 1]);
+  expect([await app.claimRows(a.id), await app.claimRows(b.id)]).toEqual([2, 1]);
 });
 
 test("an atomic call takes all of its claims or none", async () => {
@@ -33,11 +32,11 @@ test("an atomic call takes all of its claims or none", async () => {
     "ROLLED_BACK",
     "SOLD_OUT",
   ]);
-  expect([await rowsOf(a), await rowsOf(b)]).toEqual([0, 0]);
+  expect([await app.claimRows(a.id), await app.claimRows(b.id)]).toEqual([0, 0]);
   expect(await app.admin.coupon({ id: a.id })).toEqual(a);
 
   expect(tally(await send(claims.slice(0, 2), true))).toEqual({ OK: 2 });
-  expect([await rowsOf(a), await rowsOf(b)]).toEqual([1, 1]);
+  expect([await app.claimRows(a.id), await app.claimRows(b.id)]).toEqual([1, 1]);
 });
 
 test("a rolled-back call shows a claim from an earlier call, and none from its own", async () => {
@@ -46,7 +45,7 @@ test("a rolled-back call shows a claim from an earlier call, and none from its o
   await app.service.claimCoupon(earlier);
   const results = await send([earlier, own, own, want(coupon, "")], true);
   expect(results.map(outcome)).toEqual(["REPLAYED", "ROLLED_BACK", "ROLLED_BACK", "INVALID_INPUT"]);
-  expect(await rowsOf(coupon)).toBe(1);
+  expect(await app.claimRows(coupon.id)).toBe(1);
 });
 
 test("1,000 items are answered in order, and 1,001 are refused", async () => {
@@ -56,7 +55,7 @@ test("1,000 items are answered in order, and 1,001 are refused", async () => {
   claims.pop();
   const holders = (await send(claims)).map(({ claim }) => claim.userId);
   expect(holders).toEqual(claims.map(({ userId }) => userId));
-  expect(await rowsOf(coupon)).toBe(1000);
+  expect(await app.claimRows(coupon.id)).toBe(1000);
 });
 
 test.each([false, true])(
@@ -66,7 +65,7 @@ test.each([false, true])(
     await app.sql("ALTER TABLE claims ADD CHECK (user_id <> 'rejected')");
     const refused = send([want(a, "ann"), want(b, "rejected")], atomic);
     await expect(refused).rejects.toMatchObject({ code: "INTERNAL_SERVER_ERROR" });
-    expect(await rowsOf(a)).toBe(0);
+    expect(await app.claimRows(a.id)).toBe(0);
     expect(await app.admin.coupon({ id: a.id })).toEqual(a);
   },
 );

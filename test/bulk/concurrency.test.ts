@@ -1,16 +1,15 @@
 import { expect, test } from "@jest/globals";
-import { useApp } from "../support/app.ts";
+import { IMPATIENT, PATIENT, useApp } from "../support/app.ts";
+import { DETECT_DEADLOCKS, expectNoDeadlocks } from "../support/deadlocks.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
 import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
 import { startShoppers } from "../support/shoppers.ts";
 
-const app = useApp({ instances: 2 });
-const rowsOf = (id) => app.count("claims WHERE coupon_id = $1", [id]);
+const app = useApp({ instances: 2, env: { ...PATIENT, ...DETECT_DEADLOCKS } });
 const newIds = (count, input?) => atOnce(count, async () => (await app.newCoupon(input)).id);
 const rename = (id, name) => ({ id, match: "ANY", patch: { name } });
 
-// A deadlock would be answered as CONTENDED, so these accept nothing but success.
 test.each([false, true])("opposed edits in a rush all land, with atomic: %s", async (atomic) => {
   const ids = await newIds(4, { quantity: 1e6 });
   const shoppers = startShoppers(app.service, ids);
@@ -30,7 +29,7 @@ test.each([false, true])("opposed edits in a rush all land, with atomic: %s", as
   expect(tally(results)).toEqual({ OK: 160 });
   expect(tally(shoppers.results)).toEqual({ OK: shoppers.sent });
   for (const id of ids) {
-    const issued = await rowsOf(id);
+    const issued = await app.claimRows(id);
     expect(await app.admin.coupon({ id })).toMatchObject({ issued, version: 1 + 40 + issued });
   }
 });
@@ -42,7 +41,7 @@ test("opposed atomic claims give each user both coupons or neither", async () =>
     const claims = order.map((couponId) => ({ couponId, userId: `u${n}` }));
     return app.service.claimCoupons({ claims, atomic: true });
   });
-  expect([await rowsOf(ids[0]), await rowsOf(ids[1])]).toEqual([10, 10]);
+  expect([await app.claimRows(ids[0]), await app.claimRows(ids[1])]).toEqual([10, 10]);
   expect(tally(results.map((pair) => ({ code: pair.map(outcome).join() })))).toEqual({
     "OK,OK": 10,
     "SOLD_OUT,SOLD_OUT": 20,
@@ -55,18 +54,21 @@ test("bulk and single claims together give out exactly the stock", async () => {
     const claims = ids.map((couponId) => ({ couponId, userId: `u${n}` }));
     return n % 3 ? app.service.claimCoupons({ claims }) : app.service.claimCoupon(claims[n % 2]);
   });
-  expect([await rowsOf(ids[0]), await rowsOf(ids[1])]).toEqual([30, 30]);
+  expect([await app.claimRows(ids[0]), await app.claimRows(ids[1])]).toEqual([30, 30]);
   expect(tally(results.flat())).toEqual({ OK: 60, SOLD_OUT: 73 });
 });
+
+test("none of those deadlocked", () => expectNoDeadlocks(app));
 
 test("one locked coupon costs only its own items, unless the call is atomic", async () => {
   const ids = await newIds(2);
   const updates = ids.map((id) => rename(id, "New"));
   const claims = ids.map((couponId) => ({ couponId, userId: "ann" }));
+  const { admin, service } = app.on(await app.start(IMPATIENT));
   const answers = await whileLocked(app, ids[1], async () => [
-    await app.admin.updateCoupons({ updates, atomic: true }),
-    await app.admin.updateCoupons({ updates }),
-    await app.service.claimCoupons({ claims }),
+    await admin.updateCoupons({ updates, atomic: true }),
+    await admin.updateCoupons({ updates }),
+    await service.claimCoupons({ claims }),
   ]);
   expect(answers.map((results) => results.map(outcome))).toEqual([
     ["CONTENDED", "CONTENDED"],
@@ -109,5 +111,5 @@ test("full calls on one instance, on a coupon with a period limit, fill it exact
     OK: 4500,
     PERIOD_LIMIT_REACHED: 1500,
   });
-  expect(await rowsOf(id)).toBe(4500);
+  expect(await app.claimRows(id)).toBe(4500);
 });

@@ -13,7 +13,10 @@ beforeAll(async () => {
     100,
     async () => (await app.newCoupon({ quantity: 100, perUserLimit: 50 })).id,
   );
-  await app.service.claimCoupons({ claims: ids.map((couponId) => ({ couponId, userId: "ann" })) });
+  const claims = ids.map((couponId) => ({ couponId, userId: "ann" }));
+  await app.service.claimCoupons({ claims });
+  // After a repeat claimant the next batch is not predicted, so no count depends on the time.
+  await app.service.claimCoupons({ claims });
 });
 
 const statementsFor = async (work) => (await statementsDuring(app, work)).calls;

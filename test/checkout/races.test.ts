@@ -1,16 +1,16 @@
 import { expect, test } from "@jest/globals";
-import { useApp } from "../support/app.ts";
+import { readToEnd } from "../events/follow.ts";
+import { PATIENT, useApp } from "../support/app.ts";
+import { DETECT_DEADLOCKS, expectNoDeadlocks } from "../support/deadlocks.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
 import { checkoutOf, newClaim, orderIdFor, ownCheckoutOf } from "./shop.ts";
 
 // The callers take the two instances in turn.
-const app = useApp({ instances: 2 });
+const app = useApp({ instances: 2, env: { ...PATIENT, ...DETECT_DEADLOCKS } });
 
 const rowOf = async (id) => (await app.sql("SELECT * FROM claims WHERE id = $1", [id]))[0];
-const eventsOf = async ({ id, couponId }) =>
-  (await app.service.events({ couponId, first: 100 })).nodes
-    .filter(({ claimId }) => claimId === id)
-    .map(({ type }) => type.replace("claim.", ""));
+const eventsOf = async ({ id: claimId }) =>
+  (await readToEnd(app.service, { claimId })).events.map(({ type }) => type.replace("claim.", ""));
 
 async function expectStock(couponId, stock) {
   const [row] = await app.sql("SELECT quantity, stock FROM coupons WHERE id = $1", [couponId]);
@@ -59,6 +59,15 @@ test.each([2, 10])("%d cancels at once return one unit", async (cancels) => {
     expect(tally(results)).toEqual({ OK: 1, REPLAYED: cancels - 1 });
     await expectStock(claim.couponId, 4);
     expect(await eventsOf(claim)).toEqual(["created", "cancelled"]);
+  }
+});
+
+test("two instances that give back a coupon's only claim at once make one change and one replay", async () => {
+  for (let round = 0; round < 20; round++) {
+    const { id, coupon } = await newClaim(app);
+    const answers = await Promise.all([0, 1].map((n) => app.on(n).service.cancelClaim({ id })));
+    expect(answers.map(({ replayed }) => replayed).sort()).toEqual([false, true]);
+    expect(await app.admin.coupon({ id: coupon.id })).toMatchObject({ issued: 0, version: 3 });
   }
 });
 
@@ -120,12 +129,5 @@ test("checkouts, cancels, claims and opposite bulk edits at once never deadlock"
 
   expect(tally(results).OK).toBeGreaterThan(16 * 3);
   for (const { id } of coupons) await expectStock(id, (await app.service.coupon({ id })).stock);
-  // The service would retry or refuse a deadlock's victim, so ask PostgreSQL. A backend reports its
-  // counts at the latest when it ends.
-  const here = "WHERE datname = current_database()";
-  await Promise.all(app.servers.map((server) => server.stop()));
-  expect(await app.sql(`SELECT deadlocks FROM pg_stat_database ${here}`)).toEqual([
-    { deadlocks: 0 },
-  ]);
-  app.servers = await atOnce(2, () => app.start());
+  await expectNoDeadlocks(app);
 });

@@ -38,3 +38,5 @@ export function ownCheckoutOf(client, id) {
 export function passTime(app, id, column) {
   return app.sql(`UPDATE claims SET ${column} = now() - interval '1 second' WHERE id = $1`, [id]);
 }
+
+export const inHours = (hours) => new Date(Date.now() + hours * 3_600_000).toISOString();

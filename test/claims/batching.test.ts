@@ -1,13 +1,14 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { useApp } from "../support/app.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
+import { pausedWrites, whileWritesPause } from "../support/pause.ts";
 import { requires } from "../support/requires.ts";
-import { pausedWrites, whileLocked, whileWritesPause } from "../support/row-lock.ts";
+import { whileLocked } from "../support/row-lock.ts";
 import { scrape } from "../support/scrape.ts";
 
 requires("postgres");
-const app = useApp();
+const app = useApp({ env: PATIENT });
 const claim = (couponId, userId) =>
   app.service.claimCoupon({ couponId, userId }).catch((error) => error);
 const queued = (server, count) =>
@@ -81,7 +82,7 @@ describe("a claim that only the database rejects", () => {
     expect(tally(results.toSpliced(7, 1))).toEqual({ OK: 20 });
     expect(results[7].code).toBe("INTERNAL_SERVER_ERROR");
     expect(results[7].response.text).not.toMatch(/planted|INSERT|prisma|\.js/i);
-    expect(await app.count("claims WHERE coupon_id = $1", [id])).toBe(21);
+    expect(await app.claimRows(id)).toBe(21);
     expect((await app.admin.coupon({ id })).stock).toBe(0);
   });
 
@@ -94,15 +95,15 @@ describe("a claim that only the database rejects", () => {
   });
 });
 
-test("a locked coupon holds up no other, and its own claim gives up with CONTENDED", async () => {
+test("a locked coupon holds up no other", async () => {
   const [locked, free] = await atOnce(2, () => app.newCoupon());
-  await whileLocked(app, locked.id, async () => {
+  const [stuck] = await whileLocked(app, locked.id, async () => {
     const stuck = claim(locked.id, "ann");
     const others = atOnce(10, (n) => claim(free.id, `u${n}`));
     expect(await Promise.race([stuck, others.then(tally)])).toEqual({ OK: 10 });
-    expect(await stuck).toMatchObject({ code: "CONTENDED", retryable: true });
+    return [stuck];
   });
-  expect(outcome(await claim(locked.id, "ann"))).toBe("OK");
+  expect(outcome(await stuck)).toBe("OK");
 });
 
 test("a refusal needs no lock", async () => {
@@ -126,5 +127,5 @@ test("a full queue turns claims away as OVERLOADED, and writes none of those", a
   const { OK } = tally(await pending);
   expect(tally(shed)).toEqual({ OVERLOADED: 60 - OK });
   expect(shed[0].response).toMatchObject({ status: 503, headers: { "retry-after": "1" } });
-  expect(await app.count("claims WHERE coupon_id = $1", [couponId])).toBe(OK);
+  expect(await app.claimRows(couponId)).toBe(OK);
 });

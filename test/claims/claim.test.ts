@@ -41,7 +41,7 @@ test("the per-user limit in force counts every claim that the user holds", async
   expect(await tries(3)).toEqual(["OK", "USER_LIMIT_REACHED"]);
   expect(await tries(1)).toEqual(["USER_LIMIT_REACHED", "USER_LIMIT_REACHED"]);
   expect(await tries(4)).toEqual(["OK", "USER_LIMIT_REACHED"]);
-  expect(await app.count("claims WHERE coupon_id = $1", [id])).toBe(4);
+  expect(await app.claimRows(id)).toBe(4);
 });
 
 test.each(["007", "Ann", `o'"\\{,}%_`, "用户🎉", "__proto__", "NULL"])(
@@ -140,5 +140,5 @@ test("an error inside a committed claim's result does not pass for a refusal", a
   }`);
   expect(status).toBe(200);
   expect(errors).toMatchObject([{ extensions: { code: "BAD_USER_INPUT", mutationRan: true } }]);
-  expect(await app.count("claims WHERE coupon_id = $1", [id])).toBe(1);
+  expect(await app.claimRows(id)).toBe(1);
 });

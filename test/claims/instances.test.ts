@@ -1,12 +1,13 @@
 import { describe, expect, test } from "@jest/globals";
-import { useApp } from "../support/app.ts";
+import { readToEnd } from "../events/follow.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
-import { pausedWrites, whileWritesPause } from "../support/row-lock.ts";
+import { pausedWrites, whileWritesPause } from "../support/pause.ts";
 import { scrape } from "../support/scrape.ts";
 import { startShoppers } from "../support/shoppers.ts";
 
-const app = useApp({ instances: 2 });
+const app = useApp({ instances: 2, env: PATIENT });
 const retries = async () => (await scrape(app)).coupond_retries_total;
 
 /** The first instance claims for each user in one batch. `between` runs after its read. */
@@ -24,10 +25,8 @@ async function claimAround(couponId, userIds, between) {
   return (await pending).claimCoupons;
 }
 
-async function createdEvents(couponId) {
-  const { nodes } = await app.service.events({ couponId, first: 1000 });
-  return nodes.filter(({ type }) => type === "claim.created");
-}
+const createdEvents = async (couponId) =>
+  (await readToEnd(app.service, { couponId, types: ["claim.created"] })).events;
 
 describe("a batch that another instance overtakes", () => {
   test("is written at the first try, and its answers and events have the true versions", async () => {
@@ -56,7 +55,7 @@ describe("a batch that another instance overtakes", () => {
     );
     expect(results.map(outcome)).toEqual(["OK", "OK", "SOLD_OUT"]);
     expect(await retries()).toBe(before + 1);
-    expect(await app.count("claims WHERE coupon_id = $1", [couponId])).toBe(3);
+    expect(await app.claimRows(couponId)).toBe(3);
   });
 
   test("does not say SOLD_OUT once a unit has come back", async () => {
@@ -103,10 +102,8 @@ test.each([
     }
     expect(taps.map(tally)).toEqual(Array(20).fill({ OK: 1, [second]: 1 }));
     expect(tally(shoppers.results)).toEqual({ OK: shoppers.sent });
-    expect(await app.count("claims WHERE coupon_id = $1", [couponId])).toBe(shoppers.sent + 20);
+    expect(await app.claimRows(couponId)).toBe(shoppers.sent + 20);
     const versions = (await createdEvents(couponId)).map(({ data }) => data.couponVersion);
-    expect(versions).toEqual(
-      Array.from({ length: Math.min(shoppers.sent + 20, 999) }, (_, n) => n + 2),
-    );
+    expect(versions).toEqual(Array.from({ length: shoppers.sent + 20 }, (_, n) => n + 2));
   },
 );

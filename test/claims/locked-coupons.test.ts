@@ -1,8 +1,8 @@
 import { describe, expect, test } from "@jest/globals";
-import { useApp } from "../support/app.ts";
-import { send } from "../support/client.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
+import { untilReady } from "../support/readiness.ts";
 import { requires } from "../support/requires.ts";
 import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
 
@@ -10,8 +10,7 @@ requires("postgres");
 
 describe.each(["batch", "optimistic"])("under %s", (strategy) => {
   // No wait runs out, so whatever is served here is served while the locked coupons' calls wait.
-  const env = { COUPOND_LOCK_TIMEOUT_MS: "60000", COUPOND_DATABASE_TIMEOUT_MS: "120000" };
-  const app = useApp({ env: { ...env, COUPOND_STRATEGY: strategy } });
+  const app = useApp({ env: { ...PATIENT, COUPOND_STRATEGY: strategy } });
   const claim = (couponId, userId) => app.service.claimCoupon({ couponId, userId });
   const newIds = (count) => atOnce(count, async () => (await app.newCoupon({ quantity: 100 })).id);
 
@@ -28,7 +27,7 @@ describe.each(["batch", "optimistic"])("under %s", (strategy) => {
       expect(outcome(await app.admin.updateCoupon(edit))).toBe("OK");
       expect(await app.admin.coupon({ id: lockedIds[0] })).toMatchObject({ issued: 0 });
       expect((await app.admin.claims({ couponId: free })).nodes).toHaveLength(3);
-      expect((await send(`${app.url}/readyz`)).status).toBe(200);
+      await untilReady(app);
       expect(answered).toBe(0);
       return calls;
     });

@@ -1,10 +1,12 @@
 // Calls large enough to overlap, on two instances, while their predictions keep going wrong.
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { useApp } from "../support/app.ts";
+import { readToEnd } from "../events/follow.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { atOnce } from "../support/outcomes.ts";
+import { predictedWrites, statementsDuring } from "../support/statements.ts";
 
-const app = useApp({ instances: 2 });
+const app = useApp({ instances: 2, env: PATIENT });
 const CALL_SIZE = 80;
 const QUANTITY = 12_000;
 const CLAIM_ALL = `mutation ($claims: [ClaimRequest!]!) { claimCoupons(claims: $claims) {
@@ -15,14 +17,11 @@ const CLAIM_ALL = `mutation ($claims: [ClaimRequest!]!) { claimCoupons(claims: $
 async function replayEvents(couponId) {
   const coupon = { version: 0, stock: QUANTITY, percentOff: 10 };
   const states = new Map();
-  for (let page; page?.pageInfo.hasNextPage ?? true;) {
-    page = await app.service.events({ couponId, first: 1000, after: page?.pageInfo.endCursor });
-    for (const { type, claimId, data } of page.nodes) {
-      coupon.version += 1;
-      coupon.stock += { "claim.created": -1, "claim.cancelled": 1 }[type] ?? 0;
-      coupon.percentOff = data.to?.discount.percentOff ?? coupon.percentOff;
-      if (type === "claim.created") states.set(claimId, { ...coupon });
-    }
+  for (const { type, claimId, data } of (await readToEnd(app.service, { couponId })).events) {
+    coupon.version += 1;
+    coupon.stock += { "claim.created": -1, "claim.cancelled": 1 }[type] ?? 0;
+    coupon.percentOff = data.to?.discount.percentOff ?? coupon.percentOff;
+    if (type === "claim.created") states.set(claimId, { ...coupon });
   }
   return states;
 }
@@ -55,9 +54,12 @@ test("every answer shows the coupon as it was, and the rows are exactly the answ
     }
   }
   const queue = steps.entries();
-  await atOnce(8, async () => {
-    for (const [n, step] of queue) await take(step, n);
-  });
+  await statementsDuring(app, () =>
+    atOnce(8, async () => {
+      for (const [n, step] of queue) await take(step, n);
+    }),
+  );
+  expect(await predictedWrites(app)).toBeGreaterThan(0);
 
   expect([...codes].sort()).toEqual(["SOLD_OUT", "USER_LIMIT_REACHED"]);
   const answered = granted.map(({ id, discount, coupon }) => [id, { ...coupon, ...discount }]);

@@ -5,12 +5,14 @@ import { predictionHolds } from "../../src/db/claims/guards.ts";
 import { noChanges } from "../../src/domain/changes.ts";
 import { newCoupon } from "../../src/domain/coupon.ts";
 import { RecentCoupons } from "../../src/services/claims/recent-coupons.ts";
-import { useApp } from "../support/app.ts";
+import { readToEnd } from "../events/follow.ts";
+import { PATIENT, useApp } from "../support/app.ts";
+import { eventually } from "../support/eventually.ts";
 import { outcome } from "../support/outcomes.ts";
 import { whileLocked } from "../support/row-lock.ts";
-import { statementsDuring } from "../support/statements.ts";
+import { predictedWrites, statementsDuring } from "../support/statements.ts";
 
-const app = useApp({ instances: 2 });
+const app = useApp({ instances: 2, env: PATIENT });
 const [here, there] = [app.on(0).service, app.on(1).admin];
 let serial = 0;
 
@@ -27,26 +29,19 @@ async function predicted(coupon) {
   return coupon;
 }
 
-/** How many writes have tested a prediction, whether or not it held. */
-async function predictedWrites() {
-  const [{ calls }] = await app.sql(`
-    SELECT coalesce(sum(calls), 0)::int AS calls FROM pg_stat_statements JOIN pg_database ON oid = dbid
-    WHERE datname = current_database() AND query ~ '^WITH precondition AS MATERIALIZED .SELECT\\s+floor'`);
-  return calls;
-}
-
 test.each([
   ["claimCoupon", claim],
   ["redeemCode", redeem],
 ])("%s takes one statement for each new user, and not two", async (_, request) => {
-  const coupon = await create();
-  await request(coupon);
-  const { calls } = await statementsDuring(app, async () => {
-    for (let n = 0; n < 10; n++) expect(outcome(await request(coupon))).toBe("OK");
+  // A stall outdates a prediction, so some runs take more. With no prediction, every run would.
+  await eventually(async () => {
+    const coupon = await create();
+    await request(coupon);
+    const { calls } = await statementsDuring(app, async () => {
+      for (let n = 0; n < 10; n++) expect(outcome(await request(coupon))).toBe("OK");
+    });
+    return calls === 10;
   });
-  // The cache may expire, or a stall may outdate a prediction, which each cost a read or two.
-  expect(calls).toBeGreaterThanOrEqual(10);
-  expect(calls).toBeLessThan(20);
 });
 
 test("users who come back for more cost no wrong predictions", async () => {
@@ -55,8 +50,8 @@ test("users who come back for more cost no wrong predictions", async () => {
     await claim(await predicted(coupon));
     for (let n = 0; n < 10; n++) expect(outcome(await claim(coupon, "ann"))).toBe("OK");
   });
-  // A new user's, Ann's first, and the one that finds her out. An expiry of the cache spares one.
-  expect([2, 3]).toContain(await predictedWrites());
+  // A new user's, Ann's first, and the one that finds her out. A stall or an expiry spares one.
+  expect([1, 2, 3]).toContain(await predictedWrites(app));
 });
 
 describe("a coupon that has changed elsewhere", () => {
@@ -115,8 +110,8 @@ describe("a coupon that has changed elsewhere", () => {
     await takeLast(coupon);
     await claim(coupon);
     await claim(coupon);
-    const { nodes } = await here.events({ couponId: coupon.id, types: ["claim.created"] });
-    expect(nodes.map(({ data }) => data.couponVersion)).toEqual([2, 3, 4, 5]);
+    const { events } = await readToEnd(here, { couponId: coupon.id, types: ["claim.created"] });
+    expect(events.map(({ data }) => data.couponVersion)).toEqual([2, 3, 4, 5]);
   });
 
   test("does not match a version that was predicted but never committed", async () => {

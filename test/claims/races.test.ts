@@ -1,11 +1,10 @@
 import { expect, test } from "@jest/globals";
-import { useApp } from "../support/app.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { atOnce, tally } from "../support/outcomes.ts";
 import { widenRaces } from "../support/widen-races.ts";
 
-const app = useApp({ instances: 3 });
+const app = useApp({ instances: 3, env: PATIENT });
 widenRaces(app, 150);
-const rowsOf = (id) => app.count("claims WHERE coupon_id = $1", [id]);
 const input = { name: "Raced", quantity: 1, discount: { percentOff: 10 } };
 
 test.each([
@@ -15,7 +14,7 @@ test.each([
 ])("a quantity of %i among %i users goes out exactly", async (quantity, users) => {
   const { id } = await app.newCoupon({ quantity });
   const results = await atOnce(users, (n) => app.user(`u${n}`).claimCoupon({ couponId: id }));
-  expect(await rowsOf(id)).toBe(quantity);
+  expect(await app.claimRows(id)).toBe(quantity);
   expect(tally(results)).toEqual({ OK: quantity, SOLD_OUT: users - quantity });
   expect(await app.admin.coupon({ id })).toMatchObject({ stock: 0, version: quantity + 1 });
 });
@@ -25,7 +24,7 @@ test("a rush on many coupons at once gives out exactly the stock of each", async
   const results = await atOnce(400, (n) =>
     app.service.claimCoupon({ couponId: coupons[n % 20].id, userId: `u${n}` }),
   );
-  expect(await atOnce(20, (n) => rowsOf(coupons[n].id))).toEqual(Array(20).fill(5));
+  expect(await atOnce(20, (n) => app.claimRows(coupons[n].id))).toEqual(Array(20).fill(5));
   expect(tally(results)).toEqual({ OK: 100, SOLD_OUT: 300 });
 });
 
@@ -62,5 +61,8 @@ test("a quantity that is lowered in mid-rush is never below the claims made", as
       ? app.admin.updateCoupon({ id, match: "ANY", patch: { quantity: 80 } })
       : app.service.claimCoupon({ couponId: id, userId: `u${n}` }),
   );
-  expect(await app.admin.coupon({ id })).toMatchObject({ quantity: await rowsOf(id), stock: 0 });
+  expect(await app.admin.coupon({ id })).toMatchObject({
+    quantity: await app.claimRows(id),
+    stock: 0,
+  });
 });

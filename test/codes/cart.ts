@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { order, passTime } from "../checkout/shop.ts";
+import { readToEnd } from "../events/follow.ts";
 
 /** A coupon with a promo code of its own. */
 export const newPromo = (app, input = {}) => app.newCoupon({ code: `P-${randomUUID()}`, ...input });
@@ -38,15 +39,8 @@ export async function stored(app, { id }) {
   return { stock, ...states };
 }
 
-export async function eventsOf(app, { id: couponId }) {
-  const events = [];
-  for (let pageInfo = { hasNextPage: true, endCursor: null }; pageInfo.hasNextPage;) {
-    const page = await app.service.events({ couponId, first: 1000, after: pageInfo.endCursor });
-    events.push(...page.nodes);
-    pageInfo = page.pageInfo;
-  }
-  return events;
-}
+export const eventsOf = async (app, { id: couponId }) =>
+  (await readToEnd(app.service, { couponId })).events;
 
 /** The types of a coupon's events after its creation, as in "created reserved". */
 export const historyOf = async (app, coupon) =>
@@ -54,3 +48,11 @@ export const historyOf = async (app, coupon) =>
     .slice(1)
     .map(({ type }) => type.split(".")[1])
     .join(" ");
+
+/** Sends a step again while it is told to, as a shop would. */
+export async function settled(step) {
+  for (;;) {
+    const result = await step();
+    if (result.code !== "CONTENDED") return result;
+  }
+}

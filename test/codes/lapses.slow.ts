@@ -1,11 +1,11 @@
 import { describe, expect, test } from "@jest/globals";
 import { order } from "../checkout/shop.ts";
-import { useApp } from "../support/app.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
 import { requires } from "../support/requires.ts";
 import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
-import { cart, eventsOf, expire, lapse, newPromo, stored, walletClaim } from "./cart.ts";
+import { cart, eventsOf, expire, lapse, newPromo, settled, stored, walletClaim } from "./cart.ts";
 
 describe("in the background", () => {
   const app = useApp();
@@ -56,7 +56,7 @@ describe("in the background", () => {
 
 describe.each(["batch", "optimistic"])("before it is collected, under %s", (strategy) => {
   requires("postgres");
-  const app = useApp({ env: { COUPOND_STRATEGY: strategy, COUPOND_LOCK_TIMEOUT_MS: "20000" } });
+  const app = useApp({ env: { ...PATIENT, COUPOND_STRATEGY: strategy } });
   const { service } = app;
 
   /** The collector is kept waiting for another coupon's row, so only the requests can collect. */
@@ -153,8 +153,8 @@ describe("with a locked coupon whose lapses would fill every round", () => {
   test("the other coupons' lapses are still collected", async () => {
     const locked = await newPromo(app, { quantity: 600 });
     const free = await newPromo(app, { quantity: 1 });
-    await atOnce(600, () => cart(app.service, locked).reserve());
-    await cart(app.service, free).reserve();
+    await atOnce(600, () => settled(cart(app.service, locked).reserve));
+    await settled(cart(app.service, free).reserve);
     await whileLocked(app, locked.id, async () => {
       await app.sql("UPDATE claims SET reserved_until = now()");
       await eventually(async () => (await stored(app, free)).stock === 1);

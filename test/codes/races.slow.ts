@@ -4,16 +4,9 @@ import { order } from "../checkout/shop.ts";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
+import { pausedWrites, whilePaused } from "../support/pause.ts";
 import { waitingForLocks, whileHolding } from "../support/row-lock.ts";
-import { cart, eventsOf, newPromo, stored, walletClaim } from "./cart.ts";
-
-/** Sends a step again while it is told to, as a shop would. */
-async function settled(step) {
-  for (;;) {
-    const result = await step();
-    if (result.code !== "CONTENDED") return result;
-  }
-}
+import { cart, eventsOf, newPromo, settled, stored, walletClaim } from "./cart.ts";
 
 const untilNoHolds = (app, coupon) => eventually(async () => !(await stored(app, coupon)).RESERVED);
 
@@ -118,27 +111,14 @@ describe.each(["batch", "row-lock"])("on two instances, under %s", (strategy) =>
 
   /** Stalls the next write to a claim for an order, after it has been decided, until `work` ends. */
   async function whileStalled(orderId, step, work) {
-    await app.sql(`
-      CREATE SEQUENCE writes;
-      CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-        IF nextval('writes') = 1 THEN
-          WHILE NOT pg_try_advisory_xact_lock_shared(7) LOOP PERFORM pg_sleep(0.01); END LOOP;
-        END IF;
-        RETURN NEW;
-      END $$;
-      CREATE TRIGGER stall BEFORE INSERT OR UPDATE ON claims FOR EACH ROW
-        WHEN (NEW.order_id = '${orderId}') EXECUTE FUNCTION stall()`);
-    try {
-      const { stalled } = await whileHolding(app, "SELECT pg_advisory_lock(7)", [], async () => {
-        const stalled = step();
-        await eventually(() => app.count("writes WHERE is_called"));
-        await work();
-        return { stalled };
-      });
-      return await stalled;
-    } finally {
-      await app.sql("DROP FUNCTION stall CASCADE; DROP SEQUENCE writes");
-    }
+    const trigger = `BEFORE INSERT OR UPDATE ON claims FOR EACH ROW WHEN (NEW.order_id = '${orderId}')`;
+    const [stalled] = await whilePaused(app, { trigger, count: 1 }, async () => {
+      const stalled = step();
+      await eventually(() => pausedWrites(app));
+      await work();
+      return [stalled];
+    });
+    return stalled;
   }
 
   test.each([
@@ -176,8 +156,10 @@ describe.each(["batch", "row-lock"])("on two instances, under %s", (strategy) =>
         app.on(1).admin.pauseCoupon({ id: coupon.id, redemptions: true }),
       );
       await eventually(() => waitingForLocks(app));
-      const redemption = settled(() => app.on(0).service.redeemClaim({ id, order: order(id) }));
-      await Promise.race([redemption, eventually(async () => (await waitingForLocks(app)) > 1)]);
+      let isAnswered = false;
+      const redeem = () => app.on(0).service.redeemClaim({ id, order: order(id) });
+      const redemption = settled(redeem).finally(() => (isAnswered = true));
+      await eventually(async () => isAnswered || (await waitingForLocks(app)) > 1);
       return [pause, redemption];
     });
     await Promise.all(calls);
@@ -226,17 +208,15 @@ describe("with thousands of claims", () => {
     await atOnce(100, async () => {
       for (let n = 0; n < 15; n++) await settled(cart(app.service, coupon).reserve);
     });
-    await app.sql(`
-      CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql
-        AS $$ BEGIN PERFORM pg_sleep(0.3); RETURN NULL; END $$;
-      CREATE TRIGGER dawdle AFTER UPDATE ON claims FOR EACH STATEMENT EXECUTE FUNCTION dawdle();
-      UPDATE claims SET reserved_until = now() WHERE state = 'RESERVED'`);
-    await eventually(async () => (await stored(app, coupon)).RETURNED);
-    await eventually(() => app.count("pg_stat_activity WHERE wait_event = 'PgSleep'"));
-    await Promise.all(app.servers.map((server) => server.kill()));
-    expect((await stored(app, coupon)).RESERVED).toBeGreaterThan(0);
+    // The first round commits. The kill comes between a later round's write and its commit.
+    const trigger = "AFTER UPDATE OF version ON claims";
+    await whilePaused(app, { trigger, skip: 1 }, async () => {
+      await app.sql("UPDATE claims SET reserved_until = now() WHERE state = 'RESERVED'");
+      await eventually(async () => (await stored(app, coupon)).RETURNED && pausedWrites(app));
+      await Promise.all(app.servers.map((server) => server.kill()));
+      expect((await stored(app, coupon)).RESERVED).toBeGreaterThan(0);
+    });
 
-    await app.sql("DROP FUNCTION dawdle CASCADE");
     app.servers = await atOnce(2, () => app.start());
     await untilNoHolds(app, coupon);
     expect(await stored(app, coupon)).toEqual({ stock: 1500, RETURNED: 1500 });

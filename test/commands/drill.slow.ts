@@ -62,7 +62,7 @@ describe("against a service", () => {
     expect(verdict).toMatchObject({ code: 0, ok: true, requests: 120, outcomes: { CLAIMED: 40 } });
     expect(verdict.promises.map(({ held }) => held)).toEqual([true, true, true, true, true]);
     expect(Math.abs(2 * proxied - (120 + 40 + verdict.outcomes.REPLAYED))).toBeLessThanOrEqual(1);
-    expect(await app.count("claims WHERE coupon_id = $1", [verdict.couponId])).toBe(40);
+    expect(await app.claimRows(verdict.couponId)).toBe(40);
     expect(await latestCoupon()).toMatchObject({ visibility: "PRIVATE", status: "ARCHIVED" });
   });
 

@@ -3,7 +3,8 @@ import { expectRefusal, readToEnd } from "../events/follow.ts";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { useWebhooks } from "../webhooks/receiver.ts";
-import { timeBetweenEvents, verify } from "./verify-support.ts";
+import { timeBetweenEvents } from "./pruning.ts";
+import { verify } from "./verify-support.ts";
 
 const positions = async (app) =>
   (await readToEnd(app.admin)).events.map(({ id }) => Number(id.slice("evt_".length)));

@@ -1,9 +1,10 @@
 import { describe, expect, test } from "@jest/globals";
-import pg from "pg";
 import { readToEnd } from "../events/follow.ts";
 import { useApp } from "../support/app.ts";
 import { requires } from "../support/requires.ts";
-import { timeBetweenEvents, verify } from "./verify-support.ts";
+import { whileHolding } from "../support/row-lock.ts";
+import { timeBetweenEvents } from "./pruning.ts";
+import { verify } from "./verify-support.ts";
 
 /** A coupon with this many claims, and a time after all of their events. */
 async function longHistory(app, claimCount) {
@@ -48,10 +49,8 @@ describe("a prune that cannot finish", () => {
 
   test("leaves whole steps, says why it stopped, and goes on when it is run again", async () => {
     const { before } = await longHistory(app, 3000);
-    const blocker = new pg.Client(app.env.DATABASE_URL);
-    await blocker.connect();
-    await blocker.query("BEGIN; SELECT FROM events WHERE position = 2500 FOR UPDATE");
-    const stopped = await app.cli(["prune", "--before", before]).finally(() => blocker.end());
+    const lock = "SELECT FROM events WHERE position = 2500 FOR UPDATE";
+    const stopped = await whileHolding(app, lock, [], () => app.cli(["prune", "--before", before]));
     expect(stopped).toMatchObject({ code: 1, stderr: expect.stringContaining("locked") });
     expect(await verify(app)).toMatchObject({ mismatches: [], checked: { events: 1001 } });
 

@@ -1,12 +1,11 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { randomUUID } from "node:crypto";
-import { order } from "../checkout/shop.ts";
+import { inHours, order } from "../checkout/shop.ts";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { addEvent, setClaim, setEvent, testFaults, verify } from "./verify-support.ts";
 
 const DISCOUNT = { percentOff: 10, minSubtotal: 1000, currency: "USD" };
-const inHours = (hours) => new Date(Date.now() + hours * 3_600_000).toISOString();
 
 /** A coupon whose claims have taken each step of checkout by code. Its orders' ids start with its own. */
 async function soundCoupon(app) {

@@ -5,15 +5,8 @@ import { order } from "../checkout/shop.ts";
 import { readToEnd } from "../events/follow.ts";
 import { useApp } from "../support/app.ts";
 import { requires } from "../support/requires.ts";
-import {
-  expectCleanAtEachCut,
-  setClaim,
-  setCoupon,
-  setEvent,
-  testFaults,
-  timeBetweenEvents,
-  verify,
-} from "./verify-support.ts";
+import { expectCleanAtEachCut, timeBetweenEvents } from "./pruning.ts";
+import { setClaim, setCoupon, setEvent, testFaults, verify } from "./verify-support.ts";
 
 const LIMITS = [
   { max: 7, per: "MONTH" },

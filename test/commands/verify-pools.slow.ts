@@ -2,7 +2,8 @@ import { beforeAll, describe, expect, test } from "@jest/globals";
 import { randomBytes } from "node:crypto";
 import { order } from "../checkout/shop.ts";
 import { useApp } from "../support/app.ts";
-import { setClaim, setCoupon, testFaults, timeBetweenEvents, verify } from "./verify-support.ts";
+import { timeBetweenEvents } from "./pruning.ts";
+import { setClaim, setCoupon, testFaults, verify } from "./verify-support.ts";
 
 /** Every code of these tests has this in it, in some spelling, so that a leak can be searched for. */
 const SECRET = "Zqxw";

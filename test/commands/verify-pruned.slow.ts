@@ -1,23 +1,13 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { randomUUID } from "node:crypto";
-import { order } from "../checkout/shop.ts";
+import { inHours, order } from "../checkout/shop.ts";
 import { readToEnd } from "../events/follow.ts";
 import { recordHistory } from "../model/record-history.ts";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { requires } from "../support/requires.ts";
-import {
-  addEvent,
-  expectCleanAtEachCut,
-  setClaim,
-  setCoupon,
-  setEvent,
-  testFaults,
-  timeBetweenEvents,
-  verify,
-} from "./verify-support.ts";
-
-const inHours = (hours) => new Date(Date.now() + hours * 3_600_000).toISOString();
+import { expectCleanAtEachCut, timeBetweenEvents } from "./pruning.ts";
+import { addEvent, setClaim, setCoupon, setEvent, testFaults, verify } from "./verify-support.ts";
 
 /** Starts a coupon's history. `finish` goes on with the same claims, so a cut can fall between. */
 async function startHistory(app) {

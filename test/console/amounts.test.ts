@@ -1,6 +1,7 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { formatMoney, parseMoney, typedMoney } from "../../console/words/money.ts";
+import { PROPERTY_SETTINGS } from "../rules/builders.ts";
 
 test.each([
   ["1,234.50", "USD", "en-US", 123450],
@@ -55,6 +56,7 @@ test("an amount that a form is filled with reads back as itself", () => {
     fc.property(amounts, currencies, locales, (units, currency, locale) => {
       expect(parseMoney(typedMoney(units, currency, locale), currency, locale)).toBe(units);
     }),
+    PROPERTY_SETTINGS,
   );
 });
 

@@ -1,17 +1,13 @@
-// The server runs in a mount namespace of its own, on a small tmpfs. That needs Linux, but not root.
 import { afterEach, expect, test } from "@jest/globals";
-import { spawnSync } from "node:child_process";
 import { rmSync, statfsSync, writeFileSync } from "node:fs";
 import pg from "pg";
 import { newCoupon } from "../support/app.ts";
 import { createClient, send } from "../support/client.ts";
-import { ADMIN_KEY, CREDENTIALS } from "../support/credentials.js";
+import { ADMIN_KEY } from "../support/credentials.js";
 import { eventually } from "../support/eventually.ts";
-import { MAIN, startServer } from "../support/server.js";
+import { canMount, startOnSmallDisk } from "../support/small-disk.ts";
 import { useTempFolders } from "../support/temp-folder.ts";
 
-const UNSHARE = ["--user", "--map-root-user", "--mount"];
-const canMount = spawnSync("unshare", [...UNSHARE, "true"]).status === 0;
 const testOnTmpfs = canMount ? test : test.skip;
 
 let server;
@@ -19,13 +15,8 @@ afterEach(() => server?.kill());
 const tempFolder = useTempFolders();
 
 async function serveOnSmallDisk() {
-  const dataDir = tempFolder();
-  const mount = 'mount -t tmpfs -o size=160m none "$COUPOND_DATA_DIR" && exec "$@"';
-  server = await startServer(
-    { ...CREDENTIALS, COUPOND_DATA_DIR: dataDir },
-    { command: ["unshare", ...UNSHARE, "sh", "-c", mount, "sh", process.execPath, MAIN] },
-  );
-  const disk = `/proc/${server.pid}/root${dataDir}`;
+  server = await startOnSmallDisk(tempFolder());
+  const { disk } = server;
   return {
     admin: createClient(() => server.url, ADMIN_KEY),
     async query(text) {

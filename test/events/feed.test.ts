@@ -1,12 +1,12 @@
 import { expect, test } from "@jest/globals";
 import pg from "pg";
 import { checkoutOf, newClaim } from "../checkout/shop.ts";
-import { useApp } from "../support/app.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
 import { followDuring, readToEnd } from "./follow.ts";
 
-const app = useApp({ instances: 2 });
+const app = useApp({ instances: 2, env: PATIENT });
 
 /** Runs `work` while a trigger runs `body` after each write of events. */
 async function withTrigger(body, work) {

@@ -2,11 +2,11 @@ import { beforeAll, expect, test } from "@jest/globals";
 import { execFileSync } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import pg from "pg";
 import { useApp } from "../support/app.ts";
 import { freshDatabase } from "../support/database.ts";
 import { programPath } from "../support/programs.js";
 import { requires } from "../support/requires.ts";
+import { whileOutboxIsHeld } from "../support/row-lock.ts";
 import { expectRefusal, readToEnd, releasedCursor } from "./follow.ts";
 
 requires("postgres");
@@ -20,20 +20,12 @@ let couponId, restored, beforeDump, lost;
 const claimMany = (client, count) =>
   client.claimCoupons({ claims: Array(count).fill({ couponId, userId: "ann" }) });
 
-/** Runs `work` while no instance can number events. Reads, claims and pg_dump go on. */
-async function withOutboxHeld(url, work) {
-  const holder = new pg.Client(url);
-  await holder.connect();
-  await holder.query("BEGIN; LOCK events IN SHARE MODE");
-  return work().finally(() => holder.end());
-}
-
 // The dump has one event in the feed and five in the outbox. The 200 that follow are lost.
 beforeAll(async () => {
   const source = app.env.DATABASE_URL;
   ({ id: couponId } = await app.newCoupon({ quantity: 1000, perUserLimit: null }));
   await readToEnd(app.service);
-  const dump = await withOutboxHeld(source, async () => {
+  const dump = await whileOutboxIsHeld(app, async () => {
     await claimMany(app.service, 5);
     return run("pg_dump", ["--format=custom", source]);
   });
@@ -55,7 +47,7 @@ beforeAll(async () => {
 
   const target = await freshDatabase();
   run("pg_restore", ["--exit-on-error", `--dbname=${target}`], dump);
-  restored = await withOutboxHeld(target, async () => {
+  restored = await whileOutboxIsHeld({ env: { DATABASE_URL: target } }, async () => {
     const { service } = app.on(await app.start({ DATABASE_URL: target }));
     return { service, pageWhileHeld: await service.events({ after: beforeDump }) };
   });

@@ -6,7 +6,7 @@ import { startPgBouncer } from "../support/pgbouncer.js";
 import { sql, startPostgres } from "../support/postgres.js";
 import { requires } from "../support/requires.ts";
 
-export const TIMEOUT_MS = 1000;
+export const TIMEOUT_MS = 2000;
 export const POOL_SIZE = 5;
 
 /** A call's result in one word: OK, or the code of its refusal or error. */

@@ -2,17 +2,15 @@
 import { afterAll, describe, expect, test } from "@jest/globals";
 import { spawnSync } from "node:child_process";
 import { rmSync, statSync } from "node:fs";
-import { readiness, untilAllSay } from "../faults/rush.ts";
 import { newCoupon, useApp } from "../support/app.ts";
 import { createClient, send } from "../support/client.ts";
-import { ADMIN_KEY, CREDENTIALS } from "../support/credentials.js";
+import { ADMIN_KEY } from "../support/credentials.js";
 import { startPostgres } from "../support/postgres.js";
+import { readiness, untilReady } from "../support/readiness.ts";
 import { requires } from "../support/requires.ts";
-import { MAIN, startServer } from "../support/server.js";
+import { canMount, startOnSmallDisk } from "../support/small-disk.ts";
 import { useTempFolders } from "../support/temp-folder.ts";
 
-const UNSHARE = ["--user", "--map-root-user", "--mount"];
-const canMount = spawnSync("unshare", [...UNSHARE, "true"]).status === 0;
 const describeOnTmpfs = canMount ? describe : describe.skip;
 
 async function expectNotReadyWhileFull(server, disk) {
@@ -20,7 +18,7 @@ async function expectNotReadyWhileFull(server, disk) {
   const { id: couponId } = await newCoupon(admin, { quantity: 10_000, perUserLimit: null });
   const claimMany = () =>
     admin.claimCoupons({ claims: Array(500).fill({ couponId, userId: "a" }) });
-  expect(await readiness(server)).toBe(200);
+  await untilReady(server);
 
   // Only its owner is known in the disk's namespace. `dd` ends when the disk is full.
   const { uid, gid } = statSync(disk);
@@ -31,7 +29,7 @@ async function expectNotReadyWhileFull(server, disk) {
   expect((await send(`${server.url}/healthz`)).status).toBe(200);
 
   rmSync(`${disk}/filler`);
-  await untilAllSay({ servers: [server] }, 200);
+  await untilReady(server);
   await claimMany();
   expect(await admin.coupon({ id: couponId })).toMatchObject({ issued: 500 });
 }
@@ -54,12 +52,7 @@ describeOnTmpfs("the embedded database", () => {
   const tempFolder = useTempFolders();
 
   test("is not ready while its disk is full, and recovers when there is room", async () => {
-    const dataDir = tempFolder();
-    const mount = 'mount -t tmpfs -o size=160m none "$COUPOND_DATA_DIR" && exec "$@"';
-    server = await startServer(
-      { ...CREDENTIALS, COUPOND_DATA_DIR: dataDir },
-      { command: ["unshare", ...UNSHARE, "sh", "-c", mount, "sh", process.execPath, MAIN] },
-    );
-    await expectNotReadyWhileFull(server, `/proc/${server.pid}/root${dataDir}`);
+    server = await startOnSmallDisk(tempFolder());
+    await expectNotReadyWhileFull(server, server.disk);
   });
 });

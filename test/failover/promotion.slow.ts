@@ -1,6 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
-import { rushThrough, untilAllSay } from "../faults/rush.ts";
+import { rushThrough } from "../faults/rush.ts";
 import { eventually } from "../support/eventually.ts";
+import { untilAllSay } from "../support/readiness.ts";
 import { codeOf, useCluster } from "./cluster.ts";
 
 /** A commit that waits for the standby keeps its row locks, so other instances can be CONTENDED. */

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "@jest/globals";
-import { readiness, rushThrough, untilAllSay } from "../faults/rush.ts";
+import { rushThrough } from "../faults/rush.ts";
 import { eventually } from "../support/eventually.ts";
 import { sql } from "../support/postgres.js";
+import { readiness, untilAllSay } from "../support/readiness.ts";
 import { codeOf, useCluster } from "./cluster.ts";
 
 describe.each([

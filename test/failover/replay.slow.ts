@@ -1,9 +1,9 @@
 // A commit that waits for the standby becomes visible if the primary restarts or the wait is
 // cancelled. A failover would still lose it, so nobody may be told yes on the strength of it.
 import { afterEach, beforeAll, expect, test } from "@jest/globals";
-import { untilAllSay } from "../faults/rush.ts";
 import { eventually } from "../support/eventually.ts";
 import { sql } from "../support/postgres.js";
+import { untilAllSay } from "../support/readiness.ts";
 import { codeOf, useCluster } from "./cluster.ts";
 
 const { app, cluster } = useCluster();

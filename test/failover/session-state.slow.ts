@@ -1,19 +1,20 @@
 // No promise may rest on a session's settings: a reload or a pooler can take them away.
 import { afterAll, describe, expect, test } from "@jest/globals";
 import pg from "pg";
-import { readiness, rushThrough, untilAllSay } from "../faults/rush.ts";
+import { rushThrough } from "../faults/rush.ts";
 import { useApp } from "../support/app.ts";
 import { freshDatabase } from "../support/database.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, tally } from "../support/outcomes.ts";
 import { startPgBouncer } from "../support/pgbouncer.js";
 import { sql, startPostgres } from "../support/postgres.js";
+import { readiness, untilAllSay } from "../support/readiness.ts";
 import { requires } from "../support/requires.ts";
 import { whileLocked } from "../support/row-lock.ts";
 import { codeOf } from "./cluster.ts";
 
 requires("postgres");
-const TIMEOUTS = { COUPOND_DATABASE_TIMEOUT_MS: "1500", COUPOND_LOCK_TIMEOUT_MS: "700" };
+const TIMEOUTS = { COUPOND_DATABASE_TIMEOUT_MS: "3000", COUPOND_LOCK_TIMEOUT_MS: "700" };
 
 /** A commit that does not ask for a flush then stays in memory, and a kill loses it. */
 const startLazyPostgres = () => startPostgres({ settings: { wal_writer_delay: "10s" } });
@@ -53,7 +54,7 @@ describe("two instances behind PgBouncer in transaction mode", () => {
       const settings = { default_pool_size: 6, server_login_retry: 1 };
       pooler = await startPgBouncer(postgres.url, { settings });
       await atOnce(6, () => sql(pooler.url, "SELECT pg_sleep(0.3)"));
-      return { DATABASE_URL: pooler.url, ...TIMEOUTS };
+      return { DATABASE_URL: pooler.url, COUPOND_LOCK_TIMEOUT_MS: "4000" };
     },
   });
   afterAll(async () => {
@@ -92,7 +93,8 @@ describe("two instances behind PgBouncer in transaction mode", () => {
 
   test("give up on a locked row, and on a slow statement", async () => {
     const { id: couponId } = await app.newCoupon();
-    const claim = (userId) => codeOf(app.service.claimCoupon({ couponId, userId }));
+    const server = await app.start(TIMEOUTS);
+    const claim = (userId) => codeOf(app.on(server).service.claimCoupon({ couponId, userId }));
     const codes = await whileLocked(app, couponId, () => atOnce(4, (n) => claim(`u${n}`)));
     expect(codes).toEqual(Array(4).fill("CONTENDED"));
 
@@ -104,6 +106,7 @@ describe("two instances behind PgBouncer in transaction mode", () => {
     expect(await claim("slow")).toBe("UNAVAILABLE");
     // Only the server's own timeout frees the row: a sleeping backend misses a closed socket.
     await eventually(async () => (await claim("ann")) === "OK");
+    await server.stop();
   });
 
   test("leave no setting behind for the pooler's other clients", async () => {
@@ -118,7 +121,7 @@ describe("two instances behind PgBouncer in transaction mode", () => {
 });
 
 describe.each([
-  ["has no server connection to lend", { default_pool_size: 2, query_wait_timeout: 0.5 }],
+  ["has no server connection to lend", { default_pool_size: 2, query_wait_timeout: 2 }],
   ["keeps its clients waiting for ever", { default_pool_size: 2, query_wait_timeout: 0 }],
   // One more than the instance can open, or the admin console could find no room.
   ["takes no more clients", { max_client_conn: 3 }],
@@ -164,7 +167,7 @@ describe.each([
 
     await Promise.all(others.map((client) => client.end()));
     await untilAllSay(app, 200);
-    expect(await claim()).toBe("OK");
+    await eventually(async () => (await claim()) === "OK");
     expect(await app.count("claims")).toBe(1);
   });
 });

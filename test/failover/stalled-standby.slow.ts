@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { setTimeout as sleep } from "node:timers/promises";
-import { readiness, untilAllSay } from "../faults/rush.ts";
+import { readiness, untilAllSay } from "../support/readiness.ts";
 import { codeOf, POOL_SIZE, TIMEOUT_MS, useCluster } from "./cluster.ts";
 
 describe.each([

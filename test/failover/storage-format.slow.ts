@@ -1,8 +1,8 @@
 import { afterEach, expect, test } from "@jest/globals";
 import pg from "pg";
-import { readiness } from "../faults/rush.ts";
-import { useApp } from "../support/app.ts";
+import { newCoupon, PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
+import { readiness } from "../support/readiness.ts";
 import { requires } from "../support/requires.ts";
 import { waitingForLocks } from "../support/row-lock.ts";
 import { codeOf } from "./cluster.ts";
@@ -32,9 +32,10 @@ test("once a migration has raised the format, an older instance is not ready and
   const stored = () =>
     app.sql("SELECT id, version FROM coupons UNION ALL SELECT id, version FROM claims ORDER BY id");
   const before = await stored();
+  const patient = await app.start(PATIENT);
 
   await beginMigration();
-  const heldUp = codeOf(app.newCoupon());
+  const heldUp = codeOf(newCoupon(app.on(patient).admin));
   await eventually(() => waitingForLocks(app));
   await migration.query(
     "UPDATE storage_format SET oldest_supported = oldest_supported + 1; COMMIT",

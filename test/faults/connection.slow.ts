@@ -3,9 +3,10 @@ import { eventually } from "../support/eventually.ts";
 import { useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
 import { freshDatabase } from "../support/database.ts";
+import { readiness, untilReady } from "../support/readiness.ts";
 import { requires } from "../support/requires.ts";
 import { CLAIM_WRITE, COMMIT, startProxy } from "./proxy.ts";
-import { CLAIM, readiness, rushThrough } from "./rush.ts";
+import { CLAIM, rushThrough } from "./rush.ts";
 
 requires("postgres");
 let proxy;
@@ -23,7 +24,7 @@ test.each([
 ])("a cut just %s a COMMIT says UNAVAILABLE, and the retry makes one claim", async (when, rows) => {
   const { id: couponId } = await app.newCoupon({ quantity: 1 });
   const claim = () => app.service.post(CLAIM, { couponId, userId: "ann", key: "once" });
-  const stored = () => app.count("claims WHERE coupon_id = $1", [couponId]);
+  const stored = () => app.claimRows(couponId);
 
   void proxy.cut(COMMIT, when, CLAIM_WRITE);
   expect(await claim()).toMatchObject({
@@ -55,12 +56,12 @@ test("a pooler's own error after a COMMIT says UNAVAILABLE, and the batch is not
   void proxy.cut(COMMIT, "after", CLAIM_WRITE, "XX000");
   const answers = await Promise.all(claims.map((claim) => app.service.post(CLAIM, claim)));
   const codes = answers.map(({ errors }) => errors?.[0].extensions.code ?? "OK");
-  expect(await app.count("claims WHERE coupon_id = $1", [couponId])).toBe(8);
+  expect(await app.claimRows(couponId)).toBe(8);
   expect(new Set(codes).add("OK")).toEqual(new Set(["UNAVAILABLE", "OK"]));
 
   void proxy.cut(COMMIT, "after", CLAIM_WRITE, "XX000");
   await expect(app.service.claimCoupons({ claims })).rejects.toMatchObject({ code: "UNAVAILABLE" });
-  expect(await app.count("claims WHERE coupon_id = $1", [couponId])).toBe(16);
+  expect(await app.claimRows(couponId)).toBe(16);
 });
 
 test("cuts at each step of a transaction, in mid-rush, lose no claim and double none", async () => {
@@ -82,7 +83,7 @@ test("a cut while a new connection is being set up does not end the process", as
     async () =>
       (await Promise.all([readiness(app), app.admin.post("{ coupons { __typename } }")])) && cut,
   );
-  await eventually(async () => (await readiness(app)) === 200);
+  await untilReady(app);
   expect(await app.newCoupon()).toMatchObject({ version: 1 });
 });
 
@@ -95,5 +96,5 @@ test("a database that goes silent gives UNAVAILABLE and not ready, until it is b
     proxy.mend();
   });
   expect(setbacks).toEqual(new Set(["UNAVAILABLE"]));
-  await eventually(async () => (await readiness(app)) === 200);
+  await untilReady(app);
 });

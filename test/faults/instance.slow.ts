@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { eventually } from "../support/eventually.ts";
-import { useApp } from "../support/app.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
 import { whileLocked, waitingForLocks } from "../support/row-lock.ts";
 import { rushThrough } from "./rush.ts";
@@ -15,7 +15,7 @@ function replaceInMidRush(app, end) {
 }
 
 describe("two instances on PostgreSQL", () => {
-  const app = useApp({ instances: 2 });
+  const app = useApp({ instances: 2, env: PATIENT });
 
   test("kill -9 of one in mid-rush loses no claim and doubles none", async () => {
     expect(await replaceInMidRush(app, (server) => server.kill())).toEqual(new Set(["no answer"]));

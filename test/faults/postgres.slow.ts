@@ -2,8 +2,9 @@ import { afterAll, expect, test } from "@jest/globals";
 import { eventually } from "../support/eventually.ts";
 import { useApp } from "../support/app.ts";
 import { startPostgres } from "../support/postgres.js";
+import { readiness, untilAllSay } from "../support/readiness.ts";
 import { requires } from "../support/requires.ts";
-import { readiness, rushThrough, untilAllSay } from "./rush.ts";
+import { rushThrough } from "./rush.ts";
 
 requires("postgres");
 let postgres;

@@ -1,9 +1,11 @@
 import { expect } from "@jest/globals";
 import { setTimeout as sleep } from "node:timers/promises";
 import { eventually } from "../support/eventually.ts";
-import { send } from "../support/client.ts";
 
-const QUANTITY = 600;
+const QUANTITY = 900;
+/** The rest goes at a trickle while the fault runs, so that a slow fault still meets requests. */
+const AT_FULL_SPEED = 600;
+const TRICKLE_MS = 100;
 const SHOPPERS = 24;
 
 export const CLAIM = `mutation ($couponId: ID!, $userId: String, $key: String) {
@@ -12,14 +14,6 @@ export const CLAIM = `mutation ($couponId: ID!, $userId: String, $key: String) {
     ... on MutationError { code }
   }
 }`;
-
-export const readiness = async (server) => (await send(`${server.url}/readyz`)).status;
-
-/** Waits until `/readyz` of every instance gives this status. */
-export const untilAllSay = (app, status) =>
-  eventually(async () =>
-    (await Promise.all(app.servers.map(readiness))).every((said) => said === status),
-  );
 
 /**
  * Sells a new coupon out to shoppers who repeat each request, by its key, until it has an answer.
@@ -33,6 +27,9 @@ export async function rushThrough(app, fault) {
   const setbacks = new Set();
   let keys = 0;
   let faultEnded = false;
+  const start = Date.now();
+  const mayAskFor = () =>
+    Math.min(AT_FULL_SPEED + (Date.now() - start) / TRICKLE_MS, QUANTITY - SHOPPERS);
 
   async function claim(key) {
     for (; ; await sleep(50)) {
@@ -47,7 +44,7 @@ export async function rushThrough(app, fault) {
 
   async function shop() {
     for (;;) {
-      await eventually(() => faultEnded || keys < QUANTITY - SHOPPERS);
+      while (!faultEnded && keys >= mayAskFor()) await sleep(10);
       const key = `key-${keys++}`;
       const { claim: made, code } = await claim(key);
       if (!made) return code;

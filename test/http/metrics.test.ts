@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { useApp } from "../support/app.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce } from "../support/outcomes.ts";
@@ -86,10 +86,7 @@ describe("under contention", () => {
   requires("postgres");
 
   test("the queue's depth and the retries show", async () => {
-    const server = await app.start({
-      COUPOND_STRATEGY: "optimistic",
-      COUPOND_LOCK_TIMEOUT_MS: "60000",
-    });
+    const server = await app.start({ ...PATIENT, COUPOND_STRATEGY: "optimistic" });
     const { id: couponId } = await app.newCoupon();
     const [claims] = await whileLocked(app, couponId, async () => {
       const pending = atOnce(10, (n) => app.on(server).user(`u${n}`).claimCoupon({ couponId }));

@@ -57,7 +57,7 @@ test("a persisted mutation runs once for each call, and never by GET", async () 
     headers: { authorization: `Bearer ${app.user("ann").token}` },
   });
   expect(status).toBe(405);
-  expect(await app.count("claims WHERE coupon_id = $1", [id])).toBe(3);
+  expect(await app.claimRows(id)).toBe(3);
 });
 
 test("a query cannot be stored under another's hash, or in an unknown version", async () => {

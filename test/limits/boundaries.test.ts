@@ -113,8 +113,9 @@ test("the manual's table gives every limit as the code has it", () => {
 
 test.each(HOSTILE.map(([name, code, query, variables]) => ({ name, code, query, variables })))(
   "$name: refused, in few words",
-  async ({ code, query, variables }) => {
-    const response = await app.user("ann").post(query, variables);
+  async ({ name, code, query, variables }) => {
+    // One user who sent them all could run out of CPU budget.
+    const response = await app.user(name).post(query, variables);
     expect([response.status, refusalIn(response)]).toEqual([400, code]);
     expect(response.text.length).toBeLessThan(30_000);
   },

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "@jest/globals";
 import { once } from "node:events";
-import pg from "pg";
-import { useApp } from "../support/app.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { firstLine, head, rawPost, useRawSockets } from "../http/raw-http.ts";
 import { requires } from "../support/requires.ts";
+import { whileHolding } from "../support/row-lock.ts";
 import { times } from "./hostile-documents.ts";
 
 const begin = useRawSockets();
@@ -122,23 +122,14 @@ describe("on a small instance", () => {
 
 describe("while requests wait for the database", () => {
   requires("postgres");
-  const app = useApp({
-    env: {
-      COUPOND_MAX_IN_FLIGHT: "32",
-      COUPOND_LOCK_TIMEOUT_MS: "30000",
-      COUPOND_DATABASE_TIMEOUT_MS: "60000",
-    },
-  });
+  const app = useApp({ env: { ...PATIENT, COUPOND_MAX_IN_FLIGHT: "32" } });
 
   test("one user has a sixteenth of the capacity, and all users leave a quarter for keys", async () => {
     const { id } = await app.newCoupon();
     const read = (user) => app.user(user).post(`{ coupon(id: "${id}") { id } }`);
 
-    const locker = new pg.Client(app.env.DATABASE_URL);
-    await locker.connect();
     const waiting = [];
-    try {
-      await locker.query("BEGIN; LOCK coupons");
+    await whileHolding(app, "LOCK coupons", [], async () => {
       waiting.push(...Array.from({ length: 3 }, () => read("ann")));
       expect((await Promise.race(waiting)).status).toBe(429);
       expect(await statusOf(app.user("bob"))).toBe(200);
@@ -147,9 +138,7 @@ describe("while requests wait for the database", () => {
       waiting.push(...crowd);
       expect((await Promise.race(crowd)).status).toBe(503);
       expect(await statusOf(app.service)).toBe(200);
-    } finally {
-      await locker.end();
-    }
+    });
     const served = (await Promise.all(waiting)).filter(({ status }) => status === 200);
     expect(served).toHaveLength(24);
   });

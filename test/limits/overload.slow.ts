@@ -3,11 +3,12 @@ import { once } from "node:events";
 import { LIMITS } from "../../src/domain/limits.ts";
 import { eventually } from "../support/eventually.ts";
 import { whileLocked } from "../support/row-lock.ts";
-import { CLAIM, readiness } from "../faults/rush.ts";
-import { useApp } from "../support/app.ts";
+import { CLAIM } from "../faults/rush.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { send } from "../support/client.ts";
 import { SERVICE_KEY } from "../support/credentials.js";
 import { firstLine, head, useRawSockets } from "../http/raw-http.ts";
+import { untilReady } from "../support/readiness.ts";
 import { requires } from "../support/requires.ts";
 import { scrape } from "../support/scrape.ts";
 
@@ -17,8 +18,7 @@ const QUEUE = 6;
 const app = useApp({
   env: {
     COUPOND_MAX_IN_FLIGHT: `${IN_FLIGHT}`,
-    COUPOND_LOCK_TIMEOUT_MS: "30000",
-    COUPOND_DATABASE_TIMEOUT_MS: "60000",
+    ...PATIENT,
     NODE_OPTIONS: "--max-old-space-size=128",
   },
 });
@@ -67,7 +67,7 @@ test("the request after the last that fits is shed, while the probes still answe
       expect(await sent[shed]).toMatchObject(OVERLOADED);
       const waiting = sent.toSpliced(shed, 1);
       expect(await app.service.post("{ __typename }")).toMatchObject(OVERLOADED);
-      expect(await readiness(app)).toBe(200);
+      await untilReady(app);
       return waiting;
     }),
   );
@@ -88,7 +88,7 @@ test("at over ten times its capacity it sheds, and writes only what it admits", 
   expect(shed.length).toBeGreaterThan(0);
   expect(shed.length).toBeLessThan(responses.length);
   expect(shed).toMatchObject(shed.map(() => OVERLOADED));
-  expect(await app.count("claims WHERE coupon_id = $1", [id])).toBe(responses.length - shed.length);
+  expect(await app.claimRows(id)).toBe(responses.length - shed.length);
   expect(await isFull()).toBe(false);
 });
 
@@ -127,7 +127,7 @@ test("headers over 16 KiB are refused", async () => {
 });
 
 test("slow clients take no capacity, may finish late, and are dropped in the end", async () => {
-  const server = await app.start({ COUPOND_CLIENT_TIMEOUT_MS: "1500" });
+  const server = await app.start({ COUPOND_CLIENT_TIMEOUT_MS: "4000" });
   const body = '{"query":"{__typename}"}';
   const start = head([`Content-Length: ${body.length}`]);
   const [late, ...stalled] = await Promise.all(
@@ -162,8 +162,10 @@ test("large answers that nobody reads count against the capacity until their cli
   for (const reader of readers) reader.destroy();
   await eventually(async () => !(await isFull()));
 
-  const server = await app.start({ COUPOND_CLIENT_TIMEOUT_MS: "200" });
+  const server = await app.start({ COUPOND_CLIENT_TIMEOUT_MS: "2000" });
   const reader = await begin(request, server);
+  await once(reader, "readable");
+  expect(String(reader.read(15))).toBe("HTTP/1.1 200 OK");
   // A client that does not read learns of the drop only as it writes.
   await eventually(() => reader.destroyed || void reader.write("\r\n"));
 });

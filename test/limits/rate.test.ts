@@ -28,7 +28,7 @@ describe.each([
     expect(Number(response.headers["retry-after"])).toBeLessThanOrEqual(60);
     await app.user("bob").claimCoupon({ couponId });
     for (let n = 0; n < 6; n++) await app.service.claimCoupon({ couponId, userId: "ann" });
-    expect(await app.count("claims WHERE coupon_id = $1", [couponId])).toBe(12);
+    expect(await app.claimRows(couponId)).toBe(12);
   });
 
   test("each alias counts as a mutation", async () => {
@@ -39,7 +39,7 @@ describe.each([
       { path: ["c5"], extensions: LIMITED },
       { path: ["c6"], extensions: LIMITED },
     ]);
-    expect(await app.count("claims WHERE coupon_id = $1", [couponId])).toBe(5);
+    expect(await app.claimRows(couponId)).toBe(5);
   });
 
   test("each item of a bulk call counts, and one that can never fit is not told to retry", async () => {
@@ -51,7 +51,7 @@ describe.each([
     await bulk(3);
     await expect(bulk(3)).rejects.toMatchObject(LIMITED);
     await bulk(2);
-    expect(await app.count("claims WHERE coupon_id = $1", [couponId])).toBe(5);
+    expect(await app.claimRows(couponId)).toBe(5);
   });
 
   test("right codes are free, but after three wrong ones of either kind they are refused too", async () => {

@@ -40,3 +40,26 @@ test.each(STORIES)("each operation in $pages gets the answer printed under it", 
   }
   expect(Object.keys(documents)).toHaveLength(text.match(/```graphql/g).length - story.unanswered);
 });
+
+const operationsIn = (page) =>
+  readFileSync(`docs/${page}.md`, "utf8").match(/(?<=```graphql\n)[^`]+/g);
+
+test("the order with tagged lines gets the quote printed under it", async () => {
+  const discount = { percentOff: 50, itemTags: ["kites"], excludedTags: ["sale"] };
+  await app.newCoupon({ code: "KITES", discount });
+  const [printed] = readFileSync("docs/concepts.md", "utf8").match(/(?<=```json\n)[^`]+/);
+  const { checkCode } = await app.user("ann").query(operationsIn("concepts")[0]);
+  expect(checkCode).toEqual(JSON.parse(printed));
+});
+
+test.each(["authentication", "events", "leaks", "privacy", "reports"])(
+  "the last operation in %s, which has no printed answer, succeeds",
+  async (page) => {
+    const { id: couponId } = await app.newCoupon();
+    const { batchId } = await app.admin.generateCodes({ couponId, count: 1 });
+    const variables = { id: couponId, couponId, batchId };
+    const [answer] = Object.values(await app.admin.query(operationsIn(page).at(-1), variables));
+    expect(answer).not.toBeNull();
+    expect(answer).not.toHaveProperty("code");
+  },
+);

@@ -23,6 +23,18 @@ const REFUSALS = [
   "CODE_USED",
 ];
 
+const EVENT_TYPES = [
+  "coupon.updated",
+  "claim.released",
+  "claim.reversed",
+  "claim.cancelled",
+  "claim.adjusted",
+  "claim.revoked",
+  "claim.extended",
+  "codes.added",
+  "codes.revoked",
+];
+
 const app = useApp({
   instances: 2,
   redis: true,
@@ -42,32 +54,18 @@ test("the workload knows every mutation but those of keys and erasure", () => {
 test.each(seeds)(
   "seven processes of mixed strategies keep every promise (MODEL_SEED=%d)",
   async (seed) => {
-    // A history in which little happened would pass any audit. One may lack a rare refusal by chance.
-    const [codes, events] = [new Set(), []];
-    const missing = () => REFUSALS.filter((code) => !codes.has(code));
+    // A history in which little happened would pass any audit. One may lack something rare by chance.
+    const seen = new Set();
+    const missing = () => [...REFUSALS, ...EVENT_TYPES, "system"].filter((it) => !seen.has(it));
     for (let round = 0; round < 4 && missing().length > 0; round++) {
       const history = await recordHistory(app, seed, 1500);
       const errors = app.servers.flatMap(({ logs }) => logs).filter(({ level }) => level >= 50);
       expect(errors.slice(0, 2)).toEqual([]);
       expect(audit(history).slice(0, 5)).toEqual([]);
-      for (const { code } of history.calls.flatMap(({ answer }) => answer)) codes.add(code);
-      events.push(...history.events);
+      for (const { code } of history.calls.flatMap(({ answer }) => answer)) seen.add(code);
+      for (const { type, actor } of history.events) seen.add(type).add(actor);
     }
     expect(missing()).toEqual([]);
-    expect(events.map(({ type }) => type)).toEqual(
-      expect.arrayContaining([
-        "coupon.updated",
-        "claim.released",
-        "claim.reversed",
-        "claim.cancelled",
-        "claim.adjusted",
-        "claim.revoked",
-        "claim.extended",
-        "codes.added",
-        "codes.revoked",
-      ]),
-    );
-    expect(events.map(({ actor }) => actor)).toContain("system");
     expect(await app.cli(["verify"])).toMatchObject({
       stdout: expect.stringContaining("no mismatches"),
     });

@@ -1,19 +1,13 @@
 import { describe, expect, test } from "@jest/globals";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { useApp } from "../support/app.ts";
 import { useTempFolders } from "../support/temp-folder.ts";
-import { codesOf, poolOf } from "./pool.ts";
+import { codesOf, listFile, poolOf } from "./pool.ts";
 
 const app = useApp();
 const tempFolder = useTempFolders();
 const codes = (...args) => app.cli(["codes", ...args]);
 
-function fileOf(text) {
-  const path = join(tempFolder(), "list.csv");
-  writeFileSync(path, text);
-  return path;
-}
+const fileOf = (text) => listFile(tempFolder(), text);
 
 test("generate makes its batch once, and a name makes another", async () => {
   const coupon = await app.newCoupon({ code: "MAILED" });

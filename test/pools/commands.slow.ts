@@ -1,22 +1,20 @@
 import { describe, expect, test } from "@jest/globals";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { useApp } from "../support/app.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { outcome } from "../support/outcomes.ts";
+import { pausedWrites, whilePaused } from "../support/pause.ts";
+import { requires } from "../support/requires.ts";
 import { MAIN } from "../support/server.js";
 import { useTempFolders } from "../support/temp-folder.ts";
-import { numbered, poolOf } from "./pool.ts";
+import { listFile, numbered, poolOf } from "./pool.ts";
 
 const tempFolder = useTempFolders();
 
-function fileOf(codes) {
-  const path = join(tempFolder(), "list.csv");
-  writeFileSync(path, codes.join("\n"));
-  return path;
-}
+const fileOf = (codes) => listFile(tempFolder(), codes.join("\n"));
 
 const firstColumn = (csv) =>
   csv
@@ -25,15 +23,18 @@ const firstColumn = (csv) =>
     .map((line) => line.split(",")[0]);
 
 describe("on one server", () => {
-  const app = useApp();
+  requires("postgres");
+  const app = useApp({ env: PATIENT });
   const COUNT = 65_000;
 
-  /** Kills the command once it has committed something, and gives the size of the pool. */
+  /** Kills the command in its second step, and gives the size of the pool. */
   async function interrupt(coupon, args) {
-    const child = spawn(process.execPath, [MAIN, ...args], { env: app.env, stdio: "ignore" });
-    const closed = once(child, "close");
-    await eventually(() => poolOf(app.admin, coupon)).finally(() => child.kill("SIGKILL"));
-    await closed;
+    await whilePaused(app, { trigger: "AFTER INSERT ON pool_codes", skip: 1 }, async () => {
+      const child = spawn(process.execPath, [MAIN, ...args], { env: app.env, stdio: "ignore" });
+      const closed = once(child, "close");
+      await eventually(() => pausedWrites(app)).finally(() => child.kill("SIGKILL"));
+      await closed;
+    });
     return (await poolOf(app.admin, coupon)).total;
   }
 
@@ -43,7 +44,7 @@ describe("on one server", () => {
   test("a killed generate, run again twice at once, ends with its count in one batch", async () => {
     const coupon = await app.newCoupon();
     const args = ["codes", "generate", coupon.id, "--count", String(COUNT)];
-    expect(await interrupt(coupon, args)).toBeLessThan(COUNT);
+    expect(await interrupt(coupon, args)).toBe(10_000);
     expect(await Promise.all([app.cli(args), app.cli(args)])).toMatchObject([
       { code: 0 },
       { code: 0 },
@@ -56,7 +57,7 @@ describe("on one server", () => {
     const coupon = await app.newCoupon();
     const codes = numbered("LIST-", COUNT);
     const args = ["codes", "import", coupon.id, fileOf(codes)];
-    expect(await interrupt(coupon, args)).toBeLessThan(COUNT);
+    expect(await interrupt(coupon, args)).toBe(10_000);
     expect((await app.cli(args)).code).toBe(0);
     expect(await batchSizes(coupon)).toEqual([{ count: COUNT }]);
 

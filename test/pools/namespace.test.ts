@@ -1,12 +1,13 @@
-import { beforeAll, describe, expect, test } from "@jest/globals";
-import { useApp } from "../support/app.ts";
+import { describe, expect, test } from "@jest/globals";
+import { PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
-import { pausedWrites, waitingForLocks, whileLocked } from "../support/row-lock.ts";
+import { pausedWrites, whilePaused } from "../support/pause.ts";
+import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
 import { codesOf, numbered, poolOf } from "./pool.ts";
 
 // The callers take the two instances in turn.
-const app = useApp({ instances: 2 });
+const app = useApp({ instances: 2, env: PATIENT });
 const { admin, service } = app;
 
 const create = (code) =>
@@ -78,27 +79,18 @@ describe("on two instances", () => {
   });
 });
 
-describe("while an import is inserting", () => {
-  beforeAll(() =>
-    app.sql(`
-      CREATE TABLE pause ();
-      CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-        WHILE EXISTS (SELECT FROM pause) LOOP PERFORM pg_sleep(0.01); END LOOP;
-        RETURN NULL;
-      END $$;
-      CREATE TRIGGER pause AFTER INSERT ON pool_codes FOR EACH STATEMENT EXECUTE FUNCTION pause()`),
-  );
-
-  /** Pauses the import between its insert and its commit, while `work` runs. */
-  async function duringImport(coupon, codes, work) {
-    await app.sql("INSERT INTO pause DEFAULT VALUES");
+/** Pauses the import between its insert and its commit, while `work` runs. */
+async function duringImport(coupon, codes, work) {
+  const [adding] = await whilePaused(app, { trigger: "AFTER INSERT ON pool_codes" }, async () => {
     const adding = add(coupon, codes);
-    await eventually(() => pausedWrites(app))
-      .then(work)
-      .finally(() => app.sql("DELETE FROM pause"));
-    return adding;
-  }
+    await eventually(() => pausedWrites(app));
+    await work();
+    return [adding];
+  });
+  return adding;
+}
 
+describe("while an import is inserting", () => {
   test("a promo code with the text of one of its codes waits, and is refused", async () => {
     let creating;
     const added = await duringImport(await app.newCoupon(), ["unseen-1"], async () => {
@@ -132,10 +124,13 @@ describe("while an import is inserting", () => {
 test("an import into a locked coupon gives up, and keeps no new promo code waiting for that long", async () => {
   const coupon = await app.newCoupon();
   await whileLocked(app, coupon.id, async () => {
-    const adding = add(coupon, ["stuck-1"]);
-    await eventually(() => waitingForLocks(app));
-    expect(outcome(await Promise.race([create("stuck1"), adding]))).toBe("OK");
-    expect(await adding).toMatchObject({ added: 0, taken: ["stuck-1"] });
+    let creating;
+    const added = await duringImport(coupon, ["stuck-1"], async () => {
+      creating = create("stuck1");
+      await eventually(() => waitingForLocks(app));
+    });
+    expect(outcome(await creating)).toBe("OK");
+    expect(added).toMatchObject({ added: 0, taken: ["stuck-1"] });
     expect((await add(coupon, ["stuck-2"])).code).toBe("CONTENDED");
   });
   expect(await poolOf(admin, coupon)).toBeNull();

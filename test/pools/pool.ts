@@ -1,3 +1,6 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+
 const CODES = `query ($id: ID!, $first: Int, $after: String, $status: PoolCodeStatus, $batchId: ID) {
   coupon(id: $id) {
     codes(first: $first, after: $after, status: $status, batchId: $batchId) {
@@ -18,3 +21,10 @@ export const poolOf = async (client, { id }) =>
     .coupon.pool;
 
 export const numbered = (prefix, count) => Array.from({ length: count }, (_, n) => `${prefix}${n}`);
+
+/** Writes a list of codes into the folder, and gives its path. */
+export function listFile(folder, text) {
+  const path = join(folder, "list.csv");
+  writeFileSync(path, text);
+  return path;
+}

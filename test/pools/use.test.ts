@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { cart, lapse, stored, walletClaim } from "../codes/cart.ts";
 import { useApp } from "../support/app.ts";
 import { outcome, tally } from "../support/outcomes.ts";
+import { poolOf } from "./pool.ts";
 
 const app = useApp();
 
@@ -14,8 +15,6 @@ async function newPool(count, input = {}) {
   await app.admin.addCodes({ couponId: coupon.id, codes });
   return { ...coupon, codes };
 }
-
-const poolOf = async ({ id }) => (await app.admin.coupon({ id })).pool;
 
 describe("a typed pool code", () => {
   test("lets an end user claim a private coupon, however it is typed, and only once", async () => {
@@ -39,7 +38,7 @@ describe("a typed pool code", () => {
       coupon: null,
       claim: null,
     });
-    expect(await poolOf(coupon)).toEqual({ total: 2, unused: 1 });
+    expect(await poolOf(app.admin, coupon)).toEqual({ total: 2, unused: 1 });
   });
 
   test("finds its coupon, and then its claim, for those who may see them", async () => {
@@ -70,7 +69,7 @@ describe("a typed pool code", () => {
     expect(
       [await first.redeem(), await first.redeem(), await second.redeem()].map(outcome),
     ).toEqual(["OK", "REPLAYED", "SOLD_OUT"]);
-    expect(await poolOf(coupon)).toEqual({ total: 2, unused: 1 });
+    expect(await poolOf(app.admin, coupon)).toEqual({ total: 2, unused: 1 });
   });
 
   test.each([
@@ -86,7 +85,7 @@ describe("a typed pool code", () => {
     await letGo(first, claim);
     expect(outcome(await second.redeem())).toBe("OK");
     expect(await stored(app, coupon)).toEqual({ stock: 0, RETURNED: 1, REDEEMED: 1 });
-    expect(await poolOf(coupon)).toEqual({ total: 1, unused: 0 });
+    expect(await poolOf(app.admin, coupon)).toEqual({ total: 1, unused: 0 });
   });
 
   test("still bars a refunded order after another user has taken it", async () => {
@@ -107,7 +106,7 @@ describe("a typed pool code", () => {
 
     const results = [await paying.redeem(), await leaving.reserve(), await late.reserve()];
     expect(results.map(outcome)).toEqual(["OK", "CODE_REVOKED", "CODE_REVOKED"]);
-    expect(await poolOf(coupon)).toEqual({ total: 3, unused: 0 });
+    expect(await poolOf(app.admin, coupon)).toEqual({ total: 3, unused: 0 });
   });
 });
 
@@ -147,7 +146,7 @@ describe("a coupon that hands out codes", () => {
     await app.service.claimCoupons({ claims, atomic: true });
     const { claim } = await app.service.claimCoupon({ ...claims[0], expectedVersion: 2 });
     expect(claim.poolCode).toBe(coupon.codes[0]);
-    expect(await poolOf(coupon)).toEqual({ total: 2, unused: 1 });
+    expect(await poolOf(app.admin, coupon)).toEqual({ total: 2, unused: 1 });
   });
 
   test("is out of codes before it has a pool", async () => {

@@ -3,12 +3,12 @@ import { expect, test } from "@jest/globals";
 import { eventsOf } from "../codes/cart.ts";
 import { useApp } from "../support/app.ts";
 import { requires } from "../support/requires.ts";
+import { THIS_DATABASE } from "../support/statements.ts";
 import { liveALife } from "./traces.ts";
 
 requires("postgres");
 // Two connections that never idle out, so the plans made at the start are the ones measured.
 const app = useApp({ env: { COUPOND_POOL_SIZE: "2", COUPOND_DATABASE_TIMEOUT_MS: "600000" } });
-const THIS_DATABASE = "(SELECT oid FROM pg_database WHERE datname = current_database())";
 
 /** The most pages that any one statement of an erasure touched. */
 async function measure(userId) {

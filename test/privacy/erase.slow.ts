@@ -1,19 +1,18 @@
 import { describe, expect, test } from "@jest/globals";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { brotliDecompressSync } from "node:zlib";
 import { order } from "../checkout/shop.ts";
 import { cart, newPromo } from "../codes/cart.ts";
 import { useApp } from "../support/app.ts";
 import { freshDatabase } from "../support/database.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce } from "../support/outcomes.ts";
-import { sql } from "../support/postgres.js";
 import { requires } from "../support/requires.ts";
+import { whileOutboxIsHeld } from "../support/row-lock.ts";
 import { startShoppers } from "../support/shoppers.ts";
 import { useTempFolders } from "../support/temp-folder.ts";
-import { allRows, liveALife, pgDump, STAND_IN, whileOutboxIsHeld } from "./traces.ts";
+import { loadFirstRelease, unpackFirstRelease } from "../upgrade/released-data.ts";
+import { allRows, liveALife, pgDump, STAND_IN } from "./traces.ts";
 
 const tempFolder = useTempFolders();
 const CLEAN = { code: 0, stderr: "" };
@@ -122,20 +121,17 @@ describe("Redis", () => {
   });
 });
 
-function unpack(name) {
-  const folder = tempFolder();
-  const archive = readFileSync(new URL(`../upgrade/fixtures/${name}.tar.br`, import.meta.url));
-  execFileSync("tar", ["--no-same-owner", "-xC", folder], { input: brotliDecompressSync(archive) });
-  return folder;
-}
-
 const STORED_BY_FIRST_RELEASE = {
   async postgres() {
     const DATABASE_URL = await freshDatabase();
-    await sql(DATABASE_URL, readFileSync(join(unpack("postgres"), "dump.sql"), "utf8"));
+    await loadFirstRelease(DATABASE_URL, tempFolder());
     return { DATABASE_URL };
   },
-  embedded: () => ({ DATABASE_URL: undefined, COUPOND_DATA_DIR: join(unpack("embedded"), "data") }),
+  embedded() {
+    const folder = tempFolder();
+    unpackFirstRelease("embedded", folder);
+    return { DATABASE_URL: undefined, COUPOND_DATA_DIR: join(folder, "data") };
+  },
 };
 
 describe.each(Object.keys(STORED_BY_FIRST_RELEASE))("what 0.1.0 stored (%s)", (storage) => {

@@ -1,15 +1,15 @@
 import { describe, expect, test } from "@jest/globals";
 import { checkoutOf } from "../checkout/shop.ts";
 import { eventsOf, walletClaim } from "../codes/cart.ts";
-import { useApp } from "../support/app.ts";
+import { PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, problemPaths, tally } from "../support/outcomes.ts";
+import { pausedWrites, whilePaused } from "../support/pause.ts";
 import { requires } from "../support/requires.ts";
-import { whileHolding } from "../support/row-lock.ts";
-import { waitingForLocks } from "../support/row-lock.ts";
-import { allRows, liveALife, pgDump, spentClaim, STAND_IN, whileOutboxIsHeld } from "./traces.ts";
+import { waitingForLocks, whileOutboxIsHeld } from "../support/row-lock.ts";
+import { allRows, liveALife, pgDump, spentClaim, STAND_IN } from "./traces.ts";
 
-const app = useApp({ env: { COUPOND_LOCK_TIMEOUT_MS: "4000" } });
+const app = useApp({ env: PATIENT });
 const erase = (userId) => app.admin.eraseUser({ userId });
 const exported = async (userId) => JSON.parse((await app.cli(["export", "--user", userId])).stdout);
 
@@ -136,37 +136,29 @@ describe("beside other writers", () => {
   test("a refund that read the claim before the erasure does not write the id back", async () => {
     const { id } = await spentClaim(app, "grace-hopper");
     // It has read and decided, and waits here before it has locked anything.
-    await app.sql(`
-      CREATE FUNCTION wait() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-        WHILE NOT pg_try_advisory_xact_lock_shared(1) LOOP PERFORM pg_sleep(0.01); END LOOP;
-        RETURN NULL;
-      END $$;
-      CREATE TRIGGER wait BEFORE UPDATE OF version ON claims EXECUTE FUNCTION wait()`);
-    let refund;
-    await whileHolding(app, "SELECT pg_advisory_xact_lock(1)", [], async () => {
-      refund = checkoutOf(app.service, id).reverse(id, { restore: false });
-      await eventually(() =>
-        app.count("pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()"),
-      );
+    const trigger = "BEFORE UPDATE OF version ON claims";
+    const [refund] = await whilePaused(app, { trigger }, async () => {
+      const refund = checkoutOf(app.service, id).reverse(id, { restore: false });
+      await eventually(() => pausedWrites(app));
       expect(await erase("grace-hopper")).toMatchObject({ changed: 1, hasMore: false });
+      return [refund];
     });
     const { claim } = await refund;
-    await app.sql("DROP FUNCTION wait CASCADE");
 
     expect(pgDump(app.env.DATABASE_URL)).not.toContain("grace-hopper");
     expect(claim).toMatchObject({ status: "CANCELLED", userId: expect.stringMatching(STAND_IN) });
   });
 
   test("events that are on their way from the outbox to the feed are erased there", async () => {
-    await app.admin.events({});
-    await eventually(async () => (await app.count("pending_events")) === 0);
-    // Numbering stops at this row after it has taken the events from the outbox.
-    let erasure;
-    await whileHolding(app, "SELECT FROM event_feed FOR UPDATE", [], async () => {
-      await spentClaim(app, "alan-turing");
-      await eventually(async () => (await waitingForLocks(app)) === 1);
-      erasure = erase("alan-turing");
-      await eventually(async () => (await waitingForLocks(app)) === 2);
+    // Numbering waits after it has moved all of the claim's events, and before it commits.
+    const trigger =
+      "AFTER INSERT ON events FOR EACH ROW WHEN (NEW.data ->> 'userId' LIKE 'alan-%')";
+    const [erasure] = await whilePaused(app, { trigger }, async () => {
+      await whileOutboxIsHeld(app, () => spentClaim(app, "alan-turing"));
+      await eventually(() => pausedWrites(app));
+      const erasure = erase("alan-turing");
+      await eventually(() => waitingForLocks(app));
+      return [erasure];
     });
     expect(await erasure).toMatchObject({ changed: 1, hasMore: false });
     expect(pgDump(app.env.DATABASE_URL)).not.toContain("alan-turing");

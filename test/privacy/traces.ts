@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { checkoutOf, newClaim } from "../checkout/shop.ts";
-import { whileHolding } from "../support/row-lock.ts";
 
 export const STAND_IN = /^erased_[0-9a-f]{32}$/;
 
@@ -17,10 +16,6 @@ export async function allRows(sql) {
   const selects = tables.map(({ tablename }) => `SELECT t::text AS row FROM "${tablename}" t`);
   return (await sql(selects.join(" UNION ALL "))).map(({ row }) => row).join("\n");
 }
-
-/** Runs the work while no instance can number events, so that new ones stay in the outbox. */
-export const whileOutboxIsHeld = (app, work) =>
-  whileHolding(app, "SELECT pg_advisory_xact_lock(x'636f7570'::int, 2)", [], work);
 
 /** Gives the user one claim in each state, with keys that hold their id. Each order is its claim's id. */
 export async function liveALife(app, userId) {

@@ -1,9 +1,9 @@
 import { afterAll, expect, test } from "@jest/globals";
 import { createServer } from "node:net";
 import { useApp } from "../support/app.ts";
-import { send } from "../support/client.ts";
 import { eventually } from "../support/eventually.ts";
 import { outcome } from "../support/outcomes.ts";
+import { readiness } from "../support/readiness.ts";
 import { startRedis } from "../support/redis.js";
 import { requires } from "../support/requires.ts";
 import { startProxy } from "./proxy.ts";
@@ -38,7 +38,6 @@ async function swapRoles() {
   await follow(replica, primary);
 }
 
-const readiness = async () => (await send(`${app.url}/readyz`)).status;
 const claim = (couponId) =>
   app.service.claimCoupon({ couponId, userId: "ann" }).then(outcome, ({ code }) => code);
 
@@ -49,16 +48,16 @@ test("claims alone bring an instance back after its Redis primary is demoted", a
 
   routedTo = primary;
   await eventually(async () => (await claim(id)) === "OK");
-  expect(await app.count("claims WHERE coupon_id = $1", [id])).toBe(1);
+  expect(await app.claimRows(id)).toBe(1);
 });
 
 test("an idle instance is not ready on a replica, and its probes bring it back", async () => {
   const { id } = await app.newCoupon();
   await swapRoles();
-  expect(await readiness()).toBe(503);
+  expect(await readiness(app)).toBe(503);
 
   routedTo = primary;
-  await eventually(async () => (await readiness()) === 200);
+  await eventually(async () => (await readiness(app)) === 200);
   expect(await claim(id)).toBe("OK");
 });
 

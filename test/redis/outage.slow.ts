@@ -29,7 +29,7 @@ describe.each(["redis-lock", "redis-watchdog"])("%s, when Redis dies in mid-rush
     }
     const { OK, UNAVAILABLE, CONTENDED = 0 } = tally(shoppers.results);
     expect(OK + UNAVAILABLE + CONTENDED).toBe(shoppers.sent);
-    expect(await app.count("claims WHERE coupon_id = $1", [id])).toBe(OK);
+    expect(await app.claimRows(id)).toBe(OK);
     for (const n of [0, 1]) {
       const result = await app.on(n).user(`after-${n}`).claimCoupon({ couponId: id });
       expect(outcome(result)).toBe("OK");

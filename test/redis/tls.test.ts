@@ -1,11 +1,12 @@
 import { afterAll, expect, test } from "@jest/globals";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { createServer } from "node:tls";
 import { useApp } from "../support/app.ts";
+import { makeCertificate } from "../support/certificate.ts";
 import { send } from "../support/client.ts";
+import { eventually } from "../support/eventually.ts";
 import { outcome } from "../support/outcomes.ts";
+import { untilReady } from "../support/readiness.ts";
 import { useTempFolders } from "../support/temp-folder.ts";
 import { startProxy } from "./proxy.ts";
 
@@ -17,11 +18,8 @@ afterAll(() => proxy?.close());
 const app = useApp({
   redis: true,
   async env() {
-    const cwd = tempFolder();
-    const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert
-      -subj /CN=localhost -addext subjectAltName=DNS:localhost,IP:127.0.0.1`;
-    execFileSync("openssl", request.split(/\s+/), { cwd, stdio: "pipe" });
-    const [key, cert] = ["key", "cert"].map((name) => readFileSync(join(cwd, name)));
+    const { keyFile, certFile } = makeCertificate(tempFolder(), "DNS:localhost,IP:127.0.0.1");
+    const [key, cert] = [readFileSync(keyFile), readFileSync(certFile)];
     proxy = await startProxy(
       (onConnection) => createServer({ key, cert }, onConnection),
       ({ servername }) => {
@@ -32,12 +30,13 @@ const app = useApp({
     return {
       COUPOND_STRATEGY: "redis-lock",
       REDIS_URL: `rediss://localhost:${proxy.port}`,
-      NODE_EXTRA_CA_CERTS: join(cwd, "cert"),
+      NODE_EXTRA_CA_CERTS: certFile,
     };
   },
 });
 
 test("rediss:// reaches a host that routes by name", async () => {
+  await untilReady(app);
   const { id } = await app.newCoupon();
   expect(outcome(await app.user("ann").claimCoupon({ couponId: id }))).toBe("OK");
 });
@@ -47,5 +46,6 @@ test("an IP address is not sent as a server name", async () => {
   namesSent.length = 0;
   const { url } = await app.start({ REDIS_URL: `rediss://127.0.0.1:${proxy.port}` });
   expect((await send(`${url}/readyz`)).status).toBe(503);
+  await eventually(() => namesSent.length);
   expect(new Set(namesSent)).toEqual(new Set([false]));
 });

@@ -4,14 +4,14 @@ import { beforeAll, expect, test } from "@jest/globals";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { requires } from "../support/requires.ts";
-import { STATS, statsOf, timelineOf } from "./sale.ts";
+import { THIS_DATABASE } from "../support/statements.ts";
+import { rollUp, STATS, statsOf, timelineOf } from "./sale.ts";
 
 requires("postgres");
 const app = useApp({ env: { COUPOND_POOL_SIZE: "2" } });
 const { service } = app;
 
 const STORED = 60_000;
-const THIS_DATABASE = "(SELECT oid FROM pg_database WHERE datname = current_database())";
 
 async function costOf(statement, work) {
   await app.sql(`SELECT pg_stat_statements_reset(0, ${THIS_DATABASE}, 0)`);
@@ -24,7 +24,7 @@ async function costOf(statement, work) {
   return cost;
 }
 
-let couponId, claimId;
+let couponId, claimId, version;
 const STATS_READ = "period_ends";
 const events = (filter) => ["prunedChecksum", () => service.events({ first: 5, ...filter() })];
 const READS = {
@@ -59,6 +59,8 @@ beforeAll(async () => {
   ({ id: claimId } = (await service.claimCoupon({ couponId, userId: "ann" })).claim);
   await app.sql("ANALYZE");
   for (const [, read] of Object.values(READS)) await Promise.all([read(), read()]);
+  await rollUp(service);
+  [{ version }] = await app.sql("SELECT version FROM event_consumers WHERE name = 'stats'");
 
   // As 0.1.0 leaves them: numbered, and not rolled up.
   await app.sql(`
@@ -71,7 +73,6 @@ beforeAll(async () => {
 }, 60_000);
 
 test("events that were stored earlier count at once, and are rolled up in steps", async () => {
-  const [{ version }] = await app.sql("SELECT version FROM event_consumers WHERE name = 'stats'");
   const totals = new Set();
   await eventually(async () => {
     const done = await app.count(

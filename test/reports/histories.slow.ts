@@ -41,7 +41,7 @@ test("after random concurrent histories with crashes, the statistics equal a rec
   await app.sql(SCATTER);
   const coupons = await atOnce(3, () => app.newCoupon({ quantity: 1e6, perUserLimit: null }));
   const lives = fc.sample(life, { seed: jest.getSeed(), numRuns: 500 });
-  let [isRunning, lived] = [true, 0];
+  let [isRunning, begun, lived] = [true, 0, 0];
   /** A request to a killed instance fails, and may or may not have taken effect. */
   const repeat = async (work) => {
     while (isRunning || lived < lives.length) await work().catch(() => sleep(20));
@@ -49,12 +49,13 @@ test("after random concurrent histories with crashes, the statistics equal a rec
 
   const shoppers = atOnce(8, () =>
     repeat(async () => {
-      const { coupon, currency, steps } = lives[lived++ % lives.length];
+      const { coupon, currency, steps } = lives[begun++ % lives.length];
       const { id } = (await service.claimCoupon({ couponId: coupons[coupon].id, userId: "ann" }))
         .claim;
       for (const [step, subtotal] of steps) {
         await service[step]({ id, orderId: id, order: { id, subtotal, currency } });
       }
+      lived += 1;
     }),
   );
   const seen = [];
@@ -76,6 +77,6 @@ test("after random concurrent histories with crashes, the statistics equal a rec
     const isRich = ({ stats }) => stats.reversals > 0 && stats.amounts.length > 1;
     expect(days.filter(isRich).length).toBeGreaterThan(1);
     const { claims } = await statsOf(service, id);
-    expect(claims).toBe(await app.count("claims WHERE coupon_id = $1", [id]));
+    expect(claims).toBe(await app.claimRows(id));
   }
 }, 120_000);

@@ -5,8 +5,14 @@ import { rebase } from "../../src/domain/changes.ts";
 import { holderOf } from "../../src/domain/snapshot.ts";
 import { cancel, redeem, release, reserve, reverse } from "../../src/domain/transitions.ts";
 import { outcome } from "../support/outcomes.ts";
-import { aCoupon, anIssue, aTransition, snapshotOf, written } from "./builders.ts";
-import { PROPERTY_SETTINGS } from "./builders.ts";
+import {
+  aCoupon,
+  anIssue,
+  aTransition,
+  PROPERTY_SETTINGS,
+  snapshotOf,
+  written,
+} from "./builders.ts";
 
 const order = (id) => ({ id, subtotal: 1000, currency: "USD" });
 const TRANSITIONS = {

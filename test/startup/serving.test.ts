@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { newCoupon, useApp } from "../support/app.ts";
+import { newCoupon, PATIENT, useApp } from "../support/app.ts";
 import { CREDENTIALS, userToken } from "../support/credentials.js";
 import { eventually } from "../support/eventually.ts";
 import { outcome } from "../support/outcomes.ts";
@@ -33,7 +33,7 @@ test("a port that is in use is refused in plain words", async () => {
 });
 
 test("SIGTERM finishes the claim that is in flight", async () => {
-  const server = await app.start();
+  const server = await app.start(PATIENT);
   const { id } = await app.newCoupon();
   const [claimed] = await whileLocked(app, id, async () => {
     const pending = app.on(server).user("ann").claimCoupon({ couponId: id });

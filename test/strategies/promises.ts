@@ -1,14 +1,10 @@
 import { expect, test } from "@jest/globals";
 import { Redis } from "ioredis";
-import { useApp } from "../support/app.ts";
+import { IMPATIENT, PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
-import {
-  pausedWrites,
-  waitingForLocks,
-  whileLocked,
-  whileWritesPause,
-} from "../support/row-lock.ts";
+import { pausedWrites, whileWritesPause } from "../support/pause.ts";
+import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
 import { scrape } from "../support/scrape.ts";
 import { startShoppers } from "../support/shoppers.ts";
 import { statementsDuring } from "../support/statements.ts";
@@ -48,19 +44,12 @@ export function testPromises(strategy) {
   const app = useApp({
     instances: 2,
     redis,
-    env: { COUPOND_STRATEGY: strategy, COUPOND_LOCK_LEASE_MS: "1500" },
+    env: { ...PATIENT, COUPOND_STRATEGY: strategy, COUPOND_LOCK_LEASE_MS: "4000" },
   });
   // A batch writes seldom, so it can afford the longer pause that it needs.
   widenRaces(app, strategy === "batch" ? 100 : 20);
-  const rowsOf = (id) => app.count("claims WHERE coupon_id = $1", [id]);
 
-  /** As a client should: a slow machine can run any bounded wait out. */
-  async function claim(request, callers = app, triesLeft = 3) {
-    const result = await callers.service.claimCoupon(request);
-    return result.code === "CONTENDED" && triesLeft > 0
-      ? claim(request, callers, triesLeft - 1)
-      : result;
-  }
+  const claim = (request, callers = app) => callers.service.claimCoupon(request);
 
   test("is the strategy that runs", async () => {
     expect(app.servers[0].logs).toContainEqual(expect.objectContaining({ strategy }));
@@ -95,7 +84,7 @@ export function testPromises(strategy) {
     const { updateManys } = await statementsDuring(app, () =>
       claim({ couponId: id, userId: "ann", ...version }),
     );
-    expect([updateManys, await rowsOf(id)]).toEqual([calls, 1]);
+    expect([updateManys, await app.claimRows(id)]).toEqual([calls, 1]);
   });
 
   test("gives out exactly the stock", async () => {
@@ -114,7 +103,7 @@ export function testPromises(strategy) {
     const results = await atOnce(10, (n) =>
       claim({ couponId: id, userId: "ann", idempotencyKey: `k${n}` }),
     );
-    expect(await rowsOf(id)).toBe(perUserLimit);
+    expect(await app.claimRows(id)).toBe(perUserLimit);
     expect(tally(results)).toEqual({ OK: perUserLimit, USER_LIMIT_REACHED: 10 - perUserLimit });
     expect((await app.admin.coupon({ id })).stock).toBe(10 - perUserLimit);
   });
@@ -124,7 +113,7 @@ export function testPromises(strategy) {
     const results = await atOnce(30, (n) =>
       claim({ couponId: id, userId: `u${n}`, expectedVersion: 1 }),
     );
-    expect(await rowsOf(id)).toBe(1);
+    expect(await app.claimRows(id)).toBe(1);
     expect(tally(results)).toEqual({ OK: 1, VERSION_CONFLICT: 29 });
   });
 
@@ -133,7 +122,7 @@ export function testPromises(strategy) {
     const seen = { couponId: id, expectedVersion: 1, match: "COMPATIBLE" };
     const results = await atOnce(10, (n) => claim({ ...seen, userId: `u${n}` }));
     expect(tally(results)).toEqual({ OK: 10 });
-    expect((await app.admin.coupon({ id })).issued).toBe(await rowsOf(id));
+    expect((await app.admin.coupon({ id })).issued).toBe(await app.claimRows(id));
   });
 
   test("makes one claim from thirty requests with one key", async () => {
@@ -141,7 +130,7 @@ export function testPromises(strategy) {
     const results = await atOnce(30, () =>
       claim({ couponId: id, userId: "ann", idempotencyKey: "k" }),
     );
-    expect(await rowsOf(id)).toBe(1);
+    expect(await app.claimRows(id)).toBe(1);
     expect(tally(results)).toEqual({ OK: 1, REPLAYED: 29 });
     expect(new Set(results.map(({ claim }) => claim.id)).size).toBe(1);
   });
@@ -164,7 +153,7 @@ export function testPromises(strategy) {
     expect([edited, paused].map(outcome)).toEqual(["OK", "OK"]);
     const late = shoppers.results.filter(({ n }) => n >= sentBeforePause);
     expect(tally(late)).toEqual({ PAUSED: late.length });
-    const issued = await rowsOf(id);
+    const issued = await app.claimRows(id);
     expect(tally(shoppers.results).OK).toBe(issued);
     expect(paused.coupon).toMatchObject({ name: "Renamed", issued, stock: 2e6 - issued });
   });
@@ -172,7 +161,8 @@ export function testPromises(strategy) {
   test("gives up on a row that stays locked, with nothing written", async () => {
     const { id } = await app.newCoupon();
     const request = { couponId: id, userId: "ann" };
-    const result = await whileLocked(app, id, () => app.service.claimCoupon(request));
+    const callers = app.on(await app.start(IMPATIENT));
+    const result = await whileLocked(app, id, () => claim(request, callers));
     expect(result).toMatchObject({ code: "CONTENDED", retryable: true });
     expect(outcome(await claim(request))).toBe("OK");
   });

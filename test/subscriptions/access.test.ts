@@ -4,7 +4,7 @@ import { userToken } from "../support/credentials.js";
 import { useSockets } from "./sockets.ts";
 
 const app = useApp({
-  env: { COUPOND_CORS_ORIGINS: "https://shop.example", COUPOND_CLIENT_TIMEOUT_MS: "3000" },
+  env: { COUPOND_CORS_ORIGINS: "https://shop.example", COUPOND_CLIENT_TIMEOUT_MS: "6000" },
 });
 const { open, connect } = useSockets();
 const inSeconds = (seconds) => Math.floor(Date.now() / 1000) + seconds;
@@ -34,8 +34,9 @@ test.each([
 });
 
 test("subscribing before signing in closes the socket", async () => {
+  const { id } = await app.newCoupon();
   const connection = await open(app);
-  connection.watch((await app.newCoupon()).id);
+  connection.watch(id);
   expect((await connection.closed).code).toBe(4401);
 });
 
@@ -46,7 +47,7 @@ test("a socket that never signs in is closed", async () => {
 test("a socket ends when its token does, and a token of a year lasts", async () => {
   const { id } = await app.newCoupon();
   const lasting = await connect(app, app.user("ann", { exp: inSeconds(365 * 86_400) }));
-  const exp = inSeconds(3);
+  const exp = inSeconds(5);
   const brief = await connect(app, app.user("ann", { exp }));
 
   expect(await brief.closed).toEqual({ code: 4403, reason: "The token has expired." });

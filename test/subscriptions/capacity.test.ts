@@ -3,13 +3,14 @@ import { once } from "node:events";
 import { useApp } from "../support/app.ts";
 import { useSockets } from "./sockets.ts";
 
-const app = useApp({ env: { COUPOND_MAX_SUBSCRIPTIONS: "2", COUPOND_CLIENT_TIMEOUT_MS: "1500" } });
+const app = useApp({ env: { COUPOND_MAX_SUBSCRIPTIONS: "2", COUPOND_CLIENT_TIMEOUT_MS: "5000" } });
 const { open, connect } = useSockets();
 
 test("an instance bounds its subscriptions and sockets, and drops one that is dead", async () => {
   const { id } = await app.newCoupon();
   const alive = await connect(app, app.service);
   const dead = await connect(app, app.service, { autoPong: false });
+  const pinged = once(dead.socket, "ping");
   await alive.watch(id).sees({ stock: 10 });
   await dead.watch(id).sees({ stock: 10 });
 
@@ -17,7 +18,7 @@ test("an instance bounds its subscriptions and sockets, and drops one that is de
   expect(extensions).toMatchObject({ code: "OVERLOADED", retryable: true });
   await expect(open(app)).rejects.toThrow("503");
 
-  await once(dead.socket, "ping");
+  await pinged;
   expect((await dead.closed).code).toBe(1006);
   await connect(app, app.service);
   await alive.watch(id).sees({ stock: 10 });
@@ -33,4 +34,4 @@ test("SIGTERM says goodbye on every socket, and does not wait for one that is de
 
   expect(await server.stop()).toEqual({ code: 0, signal: null });
   expect((await polite.closed).code).toBe(1001);
-}, 20_000);
+});

@@ -115,7 +115,7 @@ describe("two instances", () => {
       Array.from({ length: 700 }, (_, n) => app.on(1).user(`u${n}`).claimCoupon({ couponId: id })),
     );
 
-    expect(await app.count("claims WHERE coupon_id = $1", [id])).toBe(700);
+    expect(await app.claimRows(id)).toBe(700);
     await allSee(300);
     const rises = ({ updates }) =>
       updates.every(({ version }, n) => n === 0 || version > updates[n - 1].version);

@@ -10,6 +10,12 @@ import { requires } from "./requires.ts";
 import { runCli, startServer } from "./server.js";
 import { useTempFolders } from "./temp-folder.ts";
 
+/** Settings under which no wait runs out, so that a slow machine alone causes no CONTENDED. */
+export const PATIENT = { COUPOND_LOCK_TIMEOUT_MS: "60000", COUPOND_DATABASE_TIMEOUT_MS: "120000" };
+
+/** The opposite, for a test of giving up. */
+export const IMPATIENT = { COUPOND_LOCK_TIMEOUT_MS: "1000" };
+
 /** A client for each kind of caller. */
 function callers(nextUrl) {
   return {
@@ -67,6 +73,7 @@ export function useApp({ instances = 1, redis = false, env = {} } = {}) {
     /** For example `count("claims WHERE coupon_id = $1", [id])`. */
     count: async (from, values?) =>
       (await app.sql(`SELECT count(*) FROM ${from}`, values))[0].count,
+    claimRows: (couponId) => app.count("claims WHERE coupon_id = $1", [couponId]),
   };
 
   afterAll(async () => {

@@ -26,29 +26,6 @@ export const whileLocked = (app, couponIds, work) =>
 export const waitingForLocks = (app) =>
   app.count("pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()");
 
-/**
- * Runs the work while the next `count` updates of coupons are paused: each has read and decided,
- * and its update has locked nothing yet.
- */
-export async function whileWritesPause(app, count, work) {
-  await app.sql(`
-    CREATE SEQUENCE IF NOT EXISTS writes_begun;
-    CREATE TABLE IF NOT EXISTS pause (through bigint);
-    CREATE OR REPLACE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$
-      DECLARE mine bigint := nextval('writes_begun');
-      BEGIN
-        WHILE EXISTS (SELECT FROM pause WHERE mine <= through) LOOP PERFORM pg_sleep(0.01); END LOOP;
-        RETURN NULL;
-      END $$;
-    CREATE OR REPLACE TRIGGER pause BEFORE UPDATE ON coupons
-      FOR EACH STATEMENT EXECUTE FUNCTION pause();
-    INSERT INTO pause VALUES (nextval('writes_begun') + ${count})`);
-  try {
-    return await work();
-  } finally {
-    await app.sql("DELETE FROM pause");
-  }
-}
-
-export const pausedWrites = (app) =>
-  app.count("pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()");
+/** Runs the work while no instance can number events, so that new ones stay in the outbox. */
+export const whileOutboxIsHeld = (app, work) =>
+  whileHolding(app, "SELECT pg_advisory_xact_lock(x'636f7570'::int, 2)", [], work);

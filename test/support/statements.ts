@@ -1,4 +1,4 @@
-const THIS_DATABASE = "(SELECT oid FROM pg_database WHERE datname = current_database())";
+export const THIS_DATABASE = "(SELECT oid FROM pg_database WHERE datname = current_database())";
 /** Marks the background task that looks for lapsed holds. */
 export const RESTOCKING = "WHERE restock_expired";
 const ROLLING_UP = "INTO coupon_stats";
@@ -21,4 +21,12 @@ export async function statementsDuring(app, work) {
     WHERE dbid = ${THIS_DATABASE} AND query ~ 'coupons|claims|INTO pending_events'
       AND query !~ '${RESTOCKING}|${ROLLING_UP}'`);
   return totals;
+}
+
+/** How many writes have tested a prediction since `statementsDuring` began, whether or not it held. */
+export async function predictedWrites(app) {
+  const [{ calls }] = await app.sql(`
+    SELECT coalesce(sum(calls), 0)::int AS calls FROM pg_stat_statements
+    WHERE dbid = ${THIS_DATABASE} AND query ~ '^WITH precondition AS MATERIALIZED .SELECT\\s+floor'`);
+  return calls;
 }

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { order } from "../checkout/shop.ts";
+import { readToEnd } from "../events/follow.ts";
 import { newCoupon } from "../support/app.ts";
 import { createClient } from "../support/client.ts";
 import { ADMIN_KEY, CREDENTIALS } from "../support/credentials.js";
@@ -99,10 +100,7 @@ test("0.1.0 under load, during and after the upgrade, works correctly or fails c
   const rows = await sql(env.DATABASE_URL, "SELECT id, state FROM claims");
   const states = new Map(rows.map(({ id, state }) => [id, state]));
   const admin = createClient(() => servers[2].url, ADMIN_KEY);
-  const feed = [];
-  for (let page; page?.pageInfo.hasNextPage !== false; feed.push(...page.nodes)) {
-    page = await admin.events({ first: 1000, after: page?.pageInfo.endCursor });
-  }
+  const { events: feed } = await readToEnd(admin);
   for (const { claimed, spent, cancelled, events } of [old, current]) {
     expect(Math.min(spent.length, cancelled.length, events.length)).toBeGreaterThan(0);
     expect(claimed.filter((id) => !states.has(id))).toEqual([]);

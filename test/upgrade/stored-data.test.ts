@@ -1,40 +1,32 @@
 // The promise that data stored by one release opens in every later one. See fixtures/make.js.
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { brotliDecompressSync } from "node:zlib";
 import { createClient } from "../support/client.ts";
 import { ADMIN_KEY } from "../support/credentials.js";
 import { freshDatabase } from "../support/database.ts";
 import { eventually } from "../support/eventually.ts";
-import { sql } from "../support/postgres.js";
 import { requires } from "../support/requires.ts";
 import { runCli, startServer } from "../support/server.js";
 import { useTempFolders } from "../support/temp-folder.ts";
+import { loadFirstRelease, unpackFirstRelease } from "./released-data.ts";
 
 const tempFolder = useTempFolders();
 
-function unpack(name) {
-  const folder = tempFolder();
-  const archive = readFileSync(new URL(`fixtures/${name}.tar.br`, import.meta.url));
-  execFileSync("tar", ["--no-same-owner", "-xC", folder], { input: brotliDecompressSync(archive) });
-  return { folder, read: (file) => readFileSync(join(folder, file), "utf8") };
-}
-
 const RESTORE = {
-  async postgres({ read }) {
+  async postgres(folder) {
     const DATABASE_URL = await freshDatabase();
-    await sql(DATABASE_URL, read("dump.sql"));
-    return { env: { DATABASE_URL, COUPOND_ADMIN_KEYS: ADMIN_KEY }, key: ADMIN_KEY };
+    const expected = await loadFirstRelease(DATABASE_URL, folder);
+    return { expected, env: { DATABASE_URL, COUPOND_ADMIN_KEYS: ADMIN_KEY }, key: ADMIN_KEY };
   },
   // If this no longer starts, PGlite has a new PostgreSQL major, and folders must be carried over.
-  embedded: ({ folder, read }) => ({
+  embedded: (folder) => ({
+    expected: unpackFirstRelease("embedded", folder),
     env: { COUPOND_DATA_DIR: join(folder, "data") },
-    key: read("data/admin-key").trim(),
+    key: readFileSync(join(folder, "data/admin-key"), "utf8").trim(),
   }),
 };
 
@@ -48,9 +40,8 @@ describe.each(Object.keys(RESTORE))("what 0.1.0 stored (%s)", (storage) => {
   let expected, env, server, admin;
 
   beforeAll(async () => {
-    const archive = unpack(storage);
-    const restored = await RESTORE[storage](archive);
-    [expected, env] = [JSON.parse(archive.read("expected.json")), restored.env];
+    const restored = await RESTORE[storage](tempFolder());
+    ({ expected, env } = restored);
     await once(receiver.listen(0, "127.0.0.1"), "listening");
     server = await startServer({
       ...env,
@@ -130,7 +121,7 @@ describe.each(Object.keys(RESTORE))("what 0.1.0 stored (%s)", (storage) => {
 });
 
 test("a folder that another PostgreSQL major made is refused, with both versions named", async () => {
-  const dataDir = join(unpack("embedded").folder, "data");
+  const { COUPOND_DATA_DIR: dataDir } = RESTORE.embedded(tempFolder()).env;
   writeFileSync(join(dataDir, "database/PG_VERSION"), "17\n");
   const { code, stderr } = await runCli(["serve"], { COUPOND_DATA_DIR: dataDir, PORT: "0" });
   expect(code).toBe(1);

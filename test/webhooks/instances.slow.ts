@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
-import pg from "pg";
 import { eventually } from "../support/eventually.ts";
+import { whileOutboxIsHeld } from "../support/row-lock.ts";
 import { scrape } from "../support/scrape.ts";
 import { useWebhooks } from "./receiver.ts";
 
@@ -19,19 +19,14 @@ describe("two instances", () => {
   });
 
   test("the lag counts events that have no place in the feed yet", async () => {
-    const feedLock = new pg.Client(app.env.DATABASE_URL);
-    await feedLock.connect();
-    try {
-      await feedLock.query("BEGIN; LOCK events IN SHARE MODE");
+    await whileOutboxIsHeld(app, async () => {
       await app.newCoupon();
       await eventually(async () => {
         const now = await scrape(app);
         return now.coupond_webhook_lag_events === 1 && now.coupond_webhook_lag_seconds > 0;
       });
       expect(await app.count("pending_events")).toBe(1);
-    } finally {
-      await feedLock.end();
-    }
+    });
     await expectWholeFeed();
   });
 });

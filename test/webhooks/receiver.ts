@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
+import { readToEnd } from "../events/follow.ts";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { freePort } from "../support/process.js";
@@ -51,10 +52,7 @@ export function useWebhooks({ instances = 1, env = {} } = {}) {
 
   /** Waits until the receiver has accepted the API's whole feed: each event once, in order. */
   async function expectWholeFeed() {
-    const feed = [];
-    for (let page; page?.pageInfo.hasNextPage !== false; feed.push(...page.nodes)) {
-      page = await app.service.events({ first: 1000, after: page?.pageInfo.endCursor });
-    }
+    const { events: feed } = await readToEnd(app.service);
     await eventually(() => receiver.events.length >= feed.length);
     expect(receiver.events).toEqual(feed);
     return feed;

@@ -21,7 +21,8 @@ async function refuseOnce(status, retryAfter) {
 /** The seconds until any instance may send again, once the refusal is stored. */
 async function storedPause() {
   const { seconds } = await eventually(async () => {
-    const rows = await app.sql(`SELECT date_part('epoch', leased_until - now()) AS seconds
+    const rows =
+      await app.sql(`SELECT date_part('epoch', leased_until - clock_timestamp()) AS seconds
                                 FROM webhook_cursor WHERE failures > 0`);
     return rows[0];
   });
