@@ -10,6 +10,7 @@ import { PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { outcome } from "../support/outcomes.ts";
 import { whileLocked } from "../support/row-lock.ts";
+import { scrape } from "../support/scrape.ts";
 import { predictedWrites, statementsDuring } from "../support/statements.ts";
 
 const app = useApp({ instances: 2, env: PATIENT });
@@ -68,6 +69,19 @@ describe("a coupon that has changed elsewhere", () => {
     const coupon = await predicted(await create({ quantity: 2 }));
     expect(outcome(await change(coupon))).toBe("OK");
     expect(outcome(await claim(coupon))).toBe(code);
+  });
+
+  test("counts a predicted write that loses to an edit as a retry", async () => {
+    const retries = async () => (await scrape(app)).coupond_retries_total;
+    const before = await retries();
+    // After a stall the batch is read first, and loses nothing.
+    await eventually(async () => {
+      const coupon = await predicted(await create());
+      await edit(coupon, { name: "Edited" });
+      expect(outcome(await claim(coupon))).toBe("OK");
+      return (await retries()) > before;
+    });
+    expect(await retries()).toBe(before + 1);
   });
 
   test("is claimed on its new terms", async () => {

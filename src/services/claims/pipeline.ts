@@ -82,7 +82,7 @@ function decideJobs(snapshot: Snapshot, jobs: ClaimJob[], requests: ClaimRequest
 
 /** False if the prediction was wrong, and so nothing was written. */
 async function commitPredicted(
-  { db, recentCoupons }: ClaimStore,
+  { db, metrics, recentCoupons }: ClaimStore,
   changes: Changes,
   { timeoutMs }: Locking,
 ): Promise<boolean> {
@@ -96,8 +96,9 @@ async function commitPredicted(
     recentCoupons.observeClock(done.now);
     return true;
   } catch (error) {
-    const isRolledBack = error instanceof Contention || error instanceof Rejection;
-    if (isRolledBack && !(error instanceof LockTimeout)) return false;
+    const hasLostRace = error instanceof Contention && !(error instanceof LockTimeout);
+    if (hasLostRace) metrics.retries.inc(changes.created.size);
+    if (hasLostRace || error instanceof Rejection) return false;
     throw error;
   } finally {
     if (!done) recentCoupons.forget(changes.moves.keys());
