@@ -1,8 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
 import { Argument, InvalidArgumentError, program } from "commander";
 import { programPath } from "../test/support/programs.js";
-import { MAIN } from "../test/support/server.js";
 import { saveReport } from "./report/save.js";
 import { renderDuels, renderFigures, renderTargets } from "./report/tables.js";
 import { runTrials } from "./run.js";
@@ -76,7 +74,6 @@ const options = program.opts();
 if (options.save && (program.args.length > 0 || options.profile)) {
   program.error("--save replaces all the results, so it takes no workload and no --profile.");
 }
-if (!existsSync(MAIN)) program.error("coupond is not built. Run: npm run build");
 if (spawnSync("wrk").error) program.error("wrk is not installed. On Debian: apt-get install wrk");
 
 const isNamed = program.args.length > 0;

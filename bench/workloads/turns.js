@@ -1,9 +1,13 @@
 // A trial is `{ name, run }`: `run` starts what it needs and returns labelled figures. Workloads
 // that share a trial share its figures.
+import { V8_FLAGS, YOUNG_GENERATION_MB } from "../../dist/cli/serve.js";
 import { measure, warmUp } from "../load/measure.js";
 import { describePool, rankPools } from "../load/pool-probe.js";
 import { withBaseline } from "../servers/baseline.js";
 import { withProduct } from "../servers/product.js";
+
+/** V8 divides the young generation into three semi-spaces. */
+const TUNED_HEAP = [...V8_FLAGS, `--max-semi-space-size=${YOUNG_GENERATION_MB / 3}`];
 
 async function warmLoad(bench, server, scenario, { connections, refusal }) {
   const load = { ...(await scenario(server)), connections, refusal };
@@ -44,10 +48,6 @@ export function baselineTurns(workload, scenario, options = {}) {
   return {
     best: turn(`${workload}, baseline`, () => true),
     plain: turn(`${workload}, unpipelined baseline`, ({ pipeline }) => !pipeline),
-    tunedHeap: turn(`${workload}, baseline with a tuned heap`, () => true, [
-      "--max-semi-space-size=64",
-      "--no-parallel-scavenge",
-      "--no-allocation-site-pretenuring",
-    ]),
+    tunedHeap: turn(`${workload}, baseline with a tuned heap`, () => true, TUNED_HEAP),
   };
 }

@@ -5,16 +5,21 @@ import { Worker, type ResourceLimits } from "node:worker_threads";
 import { OperatorError } from "../domain/fault.ts";
 import type { StartReport } from "./serve-thread.ts";
 
+export const V8_FLAGS = [
+  // On two cores a collection would wait for its helper threads, which costs 4%.
+  "--no-parallel-scavenge",
+  // V8 would take a batch's objects for long-lived ones, which doubles the time of a collection.
+  "--no-allocation-site-pretenuring",
+];
+/** By default, a request that waits for its batch is copied by two collections: a tenth of the time. */
+export const YOUNG_GENERATION_MB = 192;
+
 /** Sets V8 up for a rush, and gives the sizes of the service's heap, which only a new thread can choose. */
 function tuneHeap(): ResourceLimits {
-  // On two cores a collection would wait for its helper threads, which costs 4%.
-  setFlagsFromString("--no-parallel-scavenge");
-  // V8 would take a batch's objects for long-lived ones, which doubles the time of a collection.
-  setFlagsFromString("--no-allocation-site-pretenuring");
+  for (const flag of V8_FLAGS) setFlagsFromString(flag);
   // eslint-disable-next-line no-restricted-properties -- config.ts would load zod in this thread too.
   if (process.env.DATABASE_URL?.trim()) {
-    // By default, a request that waits for its batch is copied by two collections: a tenth of the time.
-    return { maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: 1024 };
+    return { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB, maxOldGenerationSizeMb: 1024 };
   }
   // The embedded database is in this process and is what limits the rate, so memory comes first.
   setFlagsFromString("--heap-growing-percent=20");
