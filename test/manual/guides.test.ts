@@ -52,14 +52,18 @@ test("the order with tagged lines gets the quote printed under it", async () => 
   expect(checkCode).toEqual(JSON.parse(printed));
 });
 
-test.each(["authentication", "events", "leaks", "privacy", "reports"])(
-  "the last operation in %s, which has no printed answer, succeeds",
-  async (page) => {
-    const { id: couponId } = await app.newCoupon();
-    const { batchId } = await app.admin.generateCodes({ couponId, count: 1 });
-    const variables = { id: couponId, couponId, batchId };
-    const [answer] = Object.values(await app.admin.query(operationsIn(page).at(-1), variables));
-    expect(answer).not.toBeNull();
-    expect(answer).not.toHaveProperty("code");
-  },
-);
+test.each([
+  ["authentication", 0],
+  ["events", 0],
+  ["events", 1],
+  ["leaks", 2],
+  ["privacy", 0],
+  ["reports", 0],
+])("in %s, operation %i has no printed answer, and succeeds", async (page, n) => {
+  const { id: couponId } = await app.newCoupon();
+  const { batchId } = await app.admin.generateCodes({ couponId, count: 1 });
+  const variables = { id: couponId, couponId, batchId };
+  const [answer] = Object.values(await app.admin.query(operationsIn(page)[n], variables));
+  expect(answer).not.toBeNull();
+  expect(answer).not.toHaveProperty("code");
+});
