@@ -1,8 +1,9 @@
 // Locks are taken in one order, so that no two transactions wait for each other:
 // the lock on redemptions, the lock on codes, a batch of codes, coupons by id, and then claims by id and pool codes.
 // The lock on codes comes before coupons so that an import can insert its codes while claims on the coupon go on.
-// An archived coupon that yields its code is locked after the other coupons, whatever its id. A batch
-// that waits the other way round waits briefly and tries again.
+// There are two exceptions. A batch that is set aside for a row locks that row first, so that it holds
+// no other during its long wait. An archived coupon that yields its code is locked after the other
+// coupons. Either can meet a batch that waits the other way round: one waits briefly and tries again.
 import { isId } from "../domain/id.ts";
 import type { Database } from "./database.ts";
 import { Prisma } from "./generated/client.ts";

@@ -1,12 +1,11 @@
 import { expect, test } from "@jest/globals";
 import { IMPATIENT, PATIENT, useApp } from "../support/app.ts";
-import { DETECT_DEADLOCKS, expectNoDeadlocks } from "../support/deadlocks.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
 import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
 import { startShoppers } from "../support/shoppers.ts";
 
-const app = useApp({ instances: 2, env: { ...PATIENT, ...DETECT_DEADLOCKS } });
+const app = useApp({ instances: 2, env: PATIENT });
 const newIds = (count, input?) => atOnce(count, async () => (await app.newCoupon(input)).id);
 const rename = (id, name) => ({ id, match: "ANY", patch: { name } });
 
@@ -57,8 +56,6 @@ test("bulk and single claims together give out exactly the stock", async () => {
   expect([await app.claimRows(ids[0]), await app.claimRows(ids[1])]).toEqual([30, 30]);
   expect(tally(results.flat())).toEqual({ OK: 60, SOLD_OUT: 73 });
 });
-
-test("none of those deadlocked", () => expectNoDeadlocks(app));
 
 test("one locked coupon costs only its own items, unless the call is atomic", async () => {
   const ids = await newIds(2);

@@ -1,11 +1,10 @@
 import { expect } from "@jest/globals";
 import { setTimeout as sleep } from "node:timers/promises";
-import { openDatabase } from "../../dist/db/database.js";
 import { pruneStretch } from "../../dist/db/prune.js";
 import { findMismatches } from "../../dist/db/verify/find-mismatches.js";
 import { CLOCK_TOLERANCE_MS } from "../../dist/domain/snapshot.js";
-import { createLog } from "../../dist/telemetry/log.js";
 import { readToEnd } from "../events/follow.ts";
+import { openServiceDatabase } from "../support/service-database.ts";
 
 /** As `verify`, on PostgreSQL, without the cost of a process. */
 async function mismatchesIn(app) {
@@ -16,20 +15,11 @@ async function mismatchesIn(app) {
   return found;
 }
 
-const POOL = {
-  COUPOND_POOL_SIZE: 1,
-  COUPOND_DATABASE_TIMEOUT_MS: 5000,
-  COUPOND_LOCK_TIMEOUT_MS: 2000,
-};
-
 /** Prunes `limit` events at a time, and verifies after each step. Resolves with the number of steps. */
 export async function expectCleanAtEachCut(app, limit) {
   await readToEnd(app.admin);
   await Promise.all(app.servers.map((server) => server.stop()));
-  const db = await openDatabase(
-    { ...POOL, DATABASE_URL: app.env.DATABASE_URL },
-    createLog("silent"),
-  );
+  const db = await openServiceDatabase(app);
   try {
     for (let steps = 0, cut = { through: 0 }; ; steps++) {
       cut = await pruneStretch(db, { after: cut.through, before: Date.now(), limit }, false);
