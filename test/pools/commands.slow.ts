@@ -105,7 +105,7 @@ describe("on one server", () => {
 });
 
 describe("beside a running embedded server", () => {
-  const app = useApp({ env: { DATABASE_URL: undefined } });
+  const app = useApp({ env: { ...PATIENT, DATABASE_URL: undefined } });
 
   test("the commands fill and list a pool, while claims go on", async () => {
     const { id } = await app.newCoupon({ quantity: 1_000_000 });
