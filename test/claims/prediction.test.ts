@@ -78,7 +78,8 @@ describe("a coupon that has changed elsewhere", () => {
     await eventually(async () => {
       const coupon = await predicted(await create());
       await edit(coupon, { name: "Edited" });
-      expect(outcome(await claim(coupon))).toBe("OK");
+      const claims = ["ann", "bob"].map((userId) => ({ couponId: coupon.id, userId }));
+      expect((await here.claimCoupons({ claims })).map(outcome)).toEqual(["OK", "OK"]);
       return (await retries()) > before;
     });
     expect(await retries()).toBe(before + 1);

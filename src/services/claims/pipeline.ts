@@ -53,7 +53,8 @@ export async function writeClaims(
   if (predicted) {
     const { results, changes } = decideJobs(predicted, jobs, requests);
     // No write can vouch for a refusal, so that needs a read.
-    const isWritten = !results.some(isRefusal) && (await commitPredicted(store, changes, locking));
+    const isWritten =
+      !results.some(isRefusal) && (await commitPredicted(store, jobs, changes, locking));
     if (isWritten) return byJob(jobs, results);
   }
 
@@ -83,6 +84,7 @@ function decideJobs(snapshot: Snapshot, jobs: ClaimJob[], requests: ClaimRequest
 /** False if the prediction was wrong, and so nothing was written. */
 async function commitPredicted(
   { db, metrics, recentCoupons }: ClaimStore,
+  jobs: ClaimJob[],
   changes: Changes,
   { timeoutMs }: Locking,
 ): Promise<boolean> {
@@ -97,7 +99,7 @@ async function commitPredicted(
     return true;
   } catch (error) {
     const hasLostRace = error instanceof Contention && !(error instanceof LockTimeout);
-    if (hasLostRace) metrics.retries.inc(changes.created.size);
+    if (hasLostRace) metrics.retries.inc(jobs.length);
     if (hasLostRace || error instanceof Rejection) return false;
     throw error;
   } finally {
