@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { Argument, InvalidArgumentError, program } from "commander";
-import { programPath } from "../test/support/programs.js";
+import { INSTALL_COMMAND, programs } from "../test/support/programs.js";
 import { saveReport } from "./report/save.js";
 import { renderDuels, renderFigures, renderTargets } from "./report/tables.js";
 import { runTrials } from "./run.js";
@@ -79,7 +79,9 @@ if (spawnSync("wrk").error) program.error("wrk is not installed. On Debian: apt-
 const isNamed = program.args.length > 0;
 const chosen = isNamed ? program.args : Object.keys(WORKLOADS);
 // Better now than half an hour into a full run.
-if (!isNamed) ["postgres", "redis", "chromium"].forEach(programPath);
+const missing = ["postgres", "redis", "chromium"].find((name) => !programs[name]);
+if (missing && !isNamed)
+  program.error(`${missing} is not installed. On Debian: ${INSTALL_COMMAND}`);
 const gather = (pick, names = chosen) => [
   ...new Set(names.flatMap((name) => pick(WORKLOADS[name]) ?? [])),
 ];
