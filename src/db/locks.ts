@@ -3,7 +3,8 @@
 // The lock on codes comes before coupons so that an import can insert its codes while claims on the coupon go on.
 // There are two exceptions. A batch that is set aside for a row locks that row first, so that it holds
 // no other during its long wait. An archived coupon that yields its code is locked after the other
-// coupons. Either can meet a batch that waits the other way round: one waits briefly and tries again.
+// coupons. Either can meet a batch that waits the other way round: a brief wait runs out, or
+// PostgreSQL reports the deadlock, and that batch tries again.
 import { isId } from "../domain/id.ts";
 import type { Database } from "./database.ts";
 import { Prisma } from "./generated/client.ts";

@@ -3,6 +3,7 @@ import { IMPATIENT, PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
 import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
+import { scrape } from "../support/scrape.ts";
 import { startShoppers } from "../support/shoppers.ts";
 
 const app = useApp({ instances: 2, env: PATIENT });
@@ -88,17 +89,19 @@ test("edits that pass a code on wait for a locked coupon, so that their order ho
   expect(tally(await results)).toEqual({ OK: 2 });
 });
 
-test("full calls on one instance, on a coupon with a period limit, fill it exactly and none is contended", async () => {
+test("full calls on one instance, on a coupon with a period limit, fill it exactly and never race each other", async () => {
   const { id } = await app.newCoupon({
     quantity: 1e6,
     periodLimits: [{ max: 4500, per: "MONTH" }],
   });
+  const retries = async () => (await scrape(app.servers[0])).coupond_retries_total;
+  const before = await retries();
   const calls = await atOnce(6, (call) => {
     const claims = Array.from({ length: 1000 }, (_, n) => ({
       couponId: id,
       userId: `${call}-${n}`,
     }));
-    return app.service.query(
+    return app.on(0).service.query(
       `mutation ($claims: [ClaimRequest!]!) { claimCoupons(claims: $claims) {
         ... on ClaimSuccess { replayed } ... on MutationError { code } } }`,
       { claims },
@@ -109,4 +112,5 @@ test("full calls on one instance, on a coupon with a period limit, fill it exact
     PERIOD_LIMIT_REACHED: 1500,
   });
   expect(await app.claimRows(id)).toBe(4500);
+  expect(await retries()).toBe(before);
 });

@@ -4,6 +4,7 @@ import { moveStock } from "../../dist/db/claims/guards.js";
 import { lockCoupons } from "../../dist/db/coupons/write.js";
 import { Prisma } from "../../dist/db/generated/client.js";
 import { lockRows } from "../../dist/db/locks.js";
+import { newClaim } from "../checkout/shop.ts";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce } from "../support/outcomes.ts";
@@ -43,6 +44,18 @@ test.each([
       [ids],
     );
     expect(free.map(({ id }) => id)).toEqual(ids.slice(7));
+    return [locking];
+  });
+  await locking;
+});
+
+test("a batch locks coupons before claims", async () => {
+  const { id, couponId } = await newClaim(app);
+  const [locking] = await whileLocked(app, couponId, async () => {
+    const locking = db.transaction((tx) => lockRows(tx, [id, couponId]));
+    await eventually(() => waitingForLocks(app));
+    const free = "SELECT id FROM claims WHERE id = $1 FOR NO KEY UPDATE SKIP LOCKED";
+    expect(await app.sql(free, [id])).toEqual([{ id }]);
     return [locking];
   });
   await locking;

@@ -44,8 +44,7 @@ export async function rushThrough(app, fault) {
 
   async function shop() {
     for (;;) {
-      while (!faultEnded && keys >= mayAskFor()) await sleep(10);
-      const key = `key-${keys++}`;
+      const key = await eventually(() => (faultEnded || keys < mayAskFor()) && `key-${keys++}`);
       const { claim: made, code } = await claim(key);
       if (!made) return code;
       acknowledged.set(key, made.id);
@@ -53,8 +52,9 @@ export async function rushThrough(app, fault) {
   }
 
   const shoppers = Promise.all(Array.from({ length: SHOPPERS }, shop));
-  await eventually(() => acknowledged.size >= 2 * SHOPPERS);
-  await fault(setbacks).finally(() => (faultEnded = true));
+  await eventually(() => acknowledged.size >= 2 * SHOPPERS)
+    .then(() => fault(setbacks))
+    .finally(() => (faultEnded = true));
 
   expect(new Set(await shoppers)).toEqual(new Set(["SOLD_OUT"]));
   const rows = await app.sql("SELECT idempotency_key, id FROM claims WHERE coupon_id = $1", [

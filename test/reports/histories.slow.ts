@@ -44,7 +44,11 @@ test("after random concurrent histories with crashes, the statistics equal a rec
   let [isRunning, begun, lived] = [true, 0, 0];
   /** A request to a killed instance fails, and may or may not have taken effect. */
   const repeat = async (work) => {
-    while (isRunning || lived < lives.length) await work().catch(() => sleep(20));
+    while (isRunning || lived < lives.length) {
+      await work().catch((error) =>
+        isRunning || begun < 20 * lives.length ? sleep(20) : Promise.reject(error),
+      );
+    }
   };
 
   const shoppers = atOnce(8, () =>

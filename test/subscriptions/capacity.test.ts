@@ -27,11 +27,12 @@ test("an instance bounds its subscriptions and sockets, and drops one that is de
 test("SIGTERM says goodbye on every socket, and does not wait for one that is deaf", async () => {
   const { id } = await app.newCoupon();
   await app.servers[0].stop();
-  const server = await app.start();
+  // No heartbeat drops the deaf one, and `ws` would wait 30 s for it: longer than this test may take.
+  const server = await app.start({ COUPOND_CLIENT_TIMEOUT_MS: "300000" });
   const [polite, deaf] = [await connect(server, app.service), await connect(server, app.service)];
   await polite.watch(id).sees({ stock: 10 });
   deaf.socket.pause();
 
   expect(await server.stop()).toEqual({ code: 0, signal: null });
   expect((await polite.closed).code).toBe(1001);
-});
+}, 25_000);
