@@ -75,10 +75,11 @@ test("cuts at each step of a transaction, in mid-rush, lose no claim and double 
 });
 
 test("a cut while a new connection is being set up does not end the process", async () => {
-  await app.sql(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-    WHERE datname = current_database() AND pid <> pg_backend_pid()`);
+  // Only a new connection sends this text, and a background task may open one at once.
   let cut = false;
   void proxy.cut("lock_timeout", "after").then(() => (cut = true));
+  await app.sql(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid()`);
   await eventually(
     async () =>
       (await Promise.all([readiness(app), app.admin.post("{ coupons { __typename } }")])) && cut,
