@@ -3,7 +3,7 @@ import { IMPATIENT, PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
 import { waitingForLocks, whileLocked } from "../support/row-lock.ts";
-import { scrape } from "../support/scrape.ts";
+import { retriesOf } from "../support/scrape.ts";
 import { startShoppers } from "../support/shoppers.ts";
 
 const app = useApp({ instances: 2, env: PATIENT });
@@ -94,8 +94,7 @@ test("full calls on one instance, on a coupon with a period limit, fill it exact
     quantity: 1e6,
     periodLimits: [{ max: 4500, per: "MONTH" }],
   });
-  const retries = async () => (await scrape(app.servers[0])).coupond_retries_total;
-  const before = await retries();
+  const before = await retriesOf(app);
   const calls = await atOnce(6, (call) => {
     const claims = Array.from({ length: 1000 }, (_, n) => ({
       couponId: id,
@@ -112,5 +111,5 @@ test("full calls on one instance, on a coupon with a period limit, fill it exact
     PERIOD_LIMIT_REACHED: 1500,
   });
   expect(await app.claimRows(id)).toBe(4500);
-  expect(await retries()).toBe(before);
+  expect(await retriesOf(app)).toBe(before);
 });

@@ -4,11 +4,10 @@ import { PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { atOnce, outcome, tally } from "../support/outcomes.ts";
 import { pausedWrites, whileWritesPause } from "../support/pause.ts";
-import { scrape } from "../support/scrape.ts";
+import { retriesOf } from "../support/scrape.ts";
 import { startShoppers } from "../support/shoppers.ts";
 
 const app = useApp({ instances: 2, env: PATIENT });
-const retries = async () => (await scrape(app)).coupond_retries_total;
 
 /** The first instance claims for each user in one batch. `between` runs after its read. */
 async function claimAround(couponId, userIds, between) {
@@ -31,11 +30,11 @@ const createdEvents = async (couponId) =>
 describe("a batch that another instance overtakes", () => {
   test("is written at the first try, and its answers and events have the true versions", async () => {
     const { id: couponId } = await app.newCoupon();
-    const before = await retries();
+    const before = await retriesOf(app);
     const results = await claimAround(couponId, ["a", "b", "c"], async (other) => {
       for (const userId of ["x", "y"]) await other.claimCoupon({ couponId, userId });
     });
-    expect(await retries()).toBe(before);
+    expect(await retriesOf(app)).toBe(before);
     expect(results.map(({ claim }) => claim.coupon)).toEqual([
       { version: 4, stock: 7 },
       { version: 5, stock: 6 },
@@ -49,12 +48,12 @@ describe("a batch that another instance overtakes", () => {
 
   test("is decided again if too little stock is left", async () => {
     const { id: couponId } = await app.newCoupon({ quantity: 3 });
-    const before = await retries();
+    const before = await retriesOf(app);
     const results = await claimAround(couponId, ["a", "b", "c"], (other) =>
       other.claimCoupon({ couponId, userId: "x" }),
     );
     expect(results.map(outcome)).toEqual(["OK", "OK", "SOLD_OUT"]);
-    expect(await retries()).toBe(before + 1);
+    expect(await retriesOf(app)).toBe(before + 1);
     expect(await app.claimRows(couponId)).toBe(3);
   });
 

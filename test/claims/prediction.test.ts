@@ -10,7 +10,7 @@ import { PATIENT, useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { outcome } from "../support/outcomes.ts";
 import { whileLocked } from "../support/row-lock.ts";
-import { scrape } from "../support/scrape.ts";
+import { retriesOf } from "../support/scrape.ts";
 import { predictedWrites, statementsDuring } from "../support/statements.ts";
 
 const app = useApp({ instances: 2, env: PATIENT });
@@ -72,17 +72,16 @@ describe("a coupon that has changed elsewhere", () => {
   });
 
   test("counts a predicted write that loses to an edit as a retry", async () => {
-    const retries = async () => (await scrape(app)).coupond_retries_total;
-    const before = await retries();
+    const before = await retriesOf(app);
     // After a stall the batch is read first, and loses nothing.
     await eventually(async () => {
       const coupon = await predicted(await create());
       await edit(coupon, { name: "Edited" });
       const claims = ["ann", "bob"].map((userId) => ({ couponId: coupon.id, userId }));
       expect((await here.claimCoupons({ claims })).map(outcome)).toEqual(["OK", "OK"]);
-      return (await retries()) > before;
+      return (await retriesOf(app)) > before;
     });
-    expect(await retries()).toBe(before + 1);
+    expect(await retriesOf(app)).toBe(before + 1);
   });
 
   test("is claimed on its new terms", async () => {

@@ -3,7 +3,7 @@ import { createServer } from "node:net";
 import { useApp } from "../support/app.ts";
 import { eventually } from "../support/eventually.ts";
 import { outcome } from "../support/outcomes.ts";
-import { readiness } from "../support/readiness.ts";
+import { readiness, untilReady } from "../support/readiness.ts";
 import { startRedis } from "../support/redis.js";
 import { requires } from "../support/requires.ts";
 import { startProxy } from "./proxy.ts";
@@ -57,7 +57,7 @@ test("an idle instance is not ready on a replica, and its probes bring it back",
   expect(await readiness(app)).toBe(503);
 
   routedTo = primary;
-  await eventually(async () => (await readiness(app)) === 200);
+  await untilReady(app);
   expect(await claim(id)).toBe("OK");
 });
 

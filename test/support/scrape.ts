@@ -8,3 +8,5 @@ export async function scrape(server) {
   const samples = [...text.matchAll(/^(\w.*) (\S+)$/gm)];
   return Object.fromEntries(samples.map(([, series, value]) => [series, Number(value)]));
 }
+
+export const retriesOf = async (server) => (await scrape(server)).coupond_retries_total;
